@@ -1,0 +1,82 @@
+package value
+
+import "errors"
+
+// maxReferenceNesting bounds the references that a copy follows inside one another, and so ends a cycle.
+const maxReferenceNesting = 1000
+
+var errReferenceCycle = errors.New("cannot copy a node reference that contains itself, or is nested too deeply")
+
+// Slab hands out new nodes from few allocations. Nodes that will be dropped together should come from one Slab.
+type Slab struct {
+	free []Node
+	left int
+}
+
+// NewSlab prepares for about count nodes. The caller charges NodeSize for each.
+func NewSlab(count int) Slab { return Slab{left: count} }
+
+// Node makes a node, as the last child of parent unless that is nil.
+func (s *Slab) Node(parent *Node, name string, v Value) *Node {
+	if len(s.free) == 0 {
+		s.grow()
+	}
+	n := &s.free[0]
+	s.free = s.free[1:]
+	n.name, n.value = name, v
+	if parent != nil {
+		parent.mustBeThawed()
+		parent.link(n)
+	}
+	return n
+}
+
+func (s *Slab) grow() {
+	s.free = make([]Node, min(max(s.left, 1), slabLength))
+	s.left -= len(s.free)
+	for i := range s.free {
+		s.free[i].place = placeIn(i, len(s.free))
+	}
+}
+
+// Copy returns a deep, parentless duplicate of n that is not frozen. The targets of references are copied too.
+func (n *Node) Copy(m *Meter) (*Node, error) { return n.copy(m, 0) }
+
+func (n *Node) copy(m *Meter, nesting int) (*Node, error) {
+	size := 0
+	for at := n; at != nil; at = at.Following(n) {
+		size++
+	}
+	if err := m.Alloc(size * NodeSize); err != nil {
+		return nil, err
+	}
+	slab := NewSlab(size)
+	var parent *Node
+	for from := n; ; from = from.next {
+		for {
+			to := slab.Node(parent, from.name, from.value)
+			to.origin, to.flags = from.origin, from.flags&shapeFlags
+			if target := from.value.Node(); target != nil {
+				if nesting == maxReferenceNesting {
+					return nil, errReferenceCycle
+				}
+				private, err := target.copy(m, nesting+1)
+				if err != nil {
+					return nil, err
+				}
+				to.value = Reference(private)
+			}
+			if from.first == nil {
+				for ; from != n && from.next == nil; from = from.parent {
+					to = to.parent
+				}
+				if from == n {
+					return to, nil
+				}
+				parent = to.parent
+				break
+			}
+			parent, from = to, from.first
+		}
+	}
+}

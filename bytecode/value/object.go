@@ -1,0 +1,66 @@
+package value
+
+import "unsafe"
+
+// Object is a value whose type another package defines. It embeds a Header and is used through a pointer.
+type Object interface {
+	header() *Header
+	// Measure tells s the object's own size and every value that it holds.
+	Measure(s *Sizer)
+}
+
+// Header lets a one-word pointer stand for an Object.
+type Header struct{ self Object }
+
+func (h *Header) header() *Header { return h }
+
+// Of makes a value of o. The first call writes to o, so make it before o is shared between goroutines.
+func Of(o Object) Value {
+	h := o.header()
+	if h.self == nil {
+		h.self = o
+	}
+	return boxed(KindObject, h)
+}
+
+// Object returns the Object or closure that v holds, or nil.
+func (v Value) Object() Object {
+	if v.holds(KindObject) || v.holds(KindClosure) {
+		return (*Header)(v.p).self
+	}
+	return nil
+}
+
+// As returns v's Object if it is a T.
+func As[T any](v Value) (T, bool) {
+	o, ok := v.Object().(T)
+	return o, ok
+}
+
+// OfClosure is Of for the VM's closures. They have a kind of their own, so that a call tests no interface.
+func OfClosure(o Object) Value {
+	h := o.header()
+	h.self = o
+	return boxed(KindClosure, h)
+}
+
+// Closure returns the address of a closure's Header, or nil.
+func (v Value) Closure() unsafe.Pointer { return unsafe.Pointer(unboxed[Header](KindClosure, v)) }
+
+// Cell is a variable on the heap: a global, or a local that closures share. An empty one holds Absent.
+type Cell struct{ Value Value }
+
+// OfCell makes a value of c.
+func OfCell(c *Cell) Value { return boxed(KindCell, c) }
+
+// Cell returns the cell that v holds, or nil.
+func (v Value) Cell() *Cell { return unboxed[Cell](KindCell, v) }
+
+// Vector is x-lang's fixed-length mutable sequence.
+type Vector struct{ Items []Value }
+
+// OfVector makes a value of x.
+func OfVector(x *Vector) Value { return boxed(KindVector, x) }
+
+// Vector returns the vector that v holds, or nil.
+func (v Value) Vector() *Vector { return unboxed[Vector](KindVector, v) }

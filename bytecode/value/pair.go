@@ -1,0 +1,41 @@
+package value
+
+import "unsafe"
+
+// Pair is a cell of an x-lang list. It never changes once a script can see it.
+type Pair struct{ First, Rest Value }
+
+// Cons makes a pair. The caller charges PairSize.
+func Cons(first, rest Value) Value { return boxed(KindPair, &Pair{first, rest}) }
+
+// Pair returns the pair that v holds, or nil.
+func (v Value) Pair() *Pair { return unboxed[Pair](KindPair, v) }
+
+// List makes a list of items that ends in tail. The caller charges PairSize for each item.
+func List(items []Value, tail Value) Value {
+	for len(items) > 0 {
+		from := max(len(items)-slabLength, 0)
+		slab := make([]Pair, len(items)-from)
+		for i := len(slab) - 1; i >= 0; i-- {
+			slab[i] = Pair{items[from+i], tail}
+			tail = Value{unsafe.Pointer(&slab[i]), uint64(KindPair)<<kindShift | uint64(placeIn(i, len(slab)))}
+		}
+		items = items[:from]
+	}
+	return tail
+}
+
+// Pairs and nodes that are made together share an allocation, a slab. One of them keeps the whole slab alive, so each
+// knows its place, and the Sizer counts them all.
+const slabLength = 16
+
+// place is an index in a slab, and the slab's length less one. The zero place is a lone allocation.
+type place uint8
+
+func placeIn(index, length int) place { return place(index<<4 | (length - 1)) }
+
+// slabOf returns the slab of an element, which must have been given that place when it was allocated.
+func slabOf[T any](element *T, p place) []T {
+	start := unsafe.Add(unsafe.Pointer(element), -int(p>>4)*int(unsafe.Sizeof(*element)))
+	return unsafe.Slice((*T)(start), p&15+1)
+}

@@ -1,0 +1,175 @@
+package value
+
+import (
+	"errors"
+	"iter"
+)
+
+// A selection is a Value that stands for the matches of a path:
+//
+//   - Absent for none;
+//   - Match for one;
+//   - ChildrenOf for all the children of one node, which makes counting them and testing for any immediate;
+//   - Matches for any other list.
+//
+// Where the compiler has turned a node into a register, the selection is the register's value itself. That counts as
+// one match, and has a value but no node.
+
+// ErrSeveral is the failure of a path that must find at most one node.
+var ErrSeveral = errors.New("the expression matches several nodes where one was expected")
+
+// Match selects n, or nothing if n is nil.
+func Match(n *Node) Value {
+	if n == nil {
+		return Absent()
+	}
+	return boxed(KindMatch, n)
+}
+
+// Match returns the node of a selection made by Match, or nil.
+func (v Value) Match() *Node { return unboxed[Node](KindMatch, v) }
+
+// ChildrenOf selects the children of parent.
+func ChildrenOf(parent *Node) Value { return boxed(KindChildren, parent) }
+
+func (v Value) childrenOf() *Node { return unboxed[Node](KindChildren, v) }
+
+// Matches selects the nodes.
+func Matches(nodes []*Node) Value {
+	switch len(nodes) {
+	case 0:
+		return Absent()
+	case 1:
+		return Match(nodes[0])
+	}
+	list := nodes
+	return boxed(KindMatches, &list)
+}
+
+func (v Value) matches() []*Node {
+	if list := unboxed[[]*Node](KindMatches, v); list != nil {
+		return *list
+	}
+	return nil
+}
+
+// Count returns the number of matches in a selection.
+func (v Value) Count() int {
+	switch v.Kind() {
+	case KindAbsent:
+		return 0
+	case KindChildren:
+		return v.childrenOf().Len()
+	case KindMatches:
+		return len(v.matches())
+	}
+	return 1
+}
+
+// Nodes yields the nodes of a selection. The caller may remove the node just yielded, or add siblings next to it,
+// which are not yielded.
+func (v Value) Nodes() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		list, n, left := v.matches(), v.Match(), v.Count()
+		if parent := v.childrenOf(); parent != nil {
+			n = parent.first
+		}
+		for i := range left {
+			if list != nil {
+				n = list[i]
+			}
+			if n == nil {
+				return
+			}
+			next := n.next
+			if !yield(n) {
+				return
+			}
+			n = next
+		}
+	}
+}
+
+// Values yields the raw value of each match of a selection.
+func (v Value) Values() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if v.isRegister() {
+			yield(v)
+			return
+		}
+		for n := range v.Nodes() {
+			if !yield(n.value) {
+				return
+			}
+		}
+	}
+}
+
+// Resolved calls visit with the resolved value of each match of a selection, until one of them fails.
+func (v Value) Resolved(m *Meter, visit func(Value) error) error {
+	if v.isRegister() {
+		return visit(v)
+	}
+	if err := m.Spend(v.Count()); err != nil {
+		return err
+	}
+	for n := range v.Nodes() {
+		resolved, err := n.Resolve(m)
+		if err == nil {
+			err = visit(resolved)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v Value) isRegister() bool {
+	k := v.Kind()
+	return k != KindAbsent && k != KindMatch && k != KindChildren && k != KindMatches
+}
+
+// One returns the only node of a selection, nil if there is none, or ErrSeveral.
+func (v Value) One() (*Node, error) {
+	if v.Count() > 1 {
+		return nil, ErrSeveral
+	}
+	if parent := v.childrenOf(); parent != nil {
+		return parent.first, nil
+	}
+	return v.Match(), nil
+}
+
+// OneValue returns the raw value of the only match of a selection, null if there is none, or ErrSeveral.
+func (v Value) OneValue() (Value, error) {
+	if v.isRegister() {
+		return v, nil
+	}
+	n, err := v.One()
+	if n == nil {
+		return Nil, err
+	}
+	return n.value, nil
+}
+
+// AppendCopies appends copies of the selected nodes to n. If they are all the children of one node, and all that n
+// has, n takes that node's shape too: so an empty array stays one.
+func (n *Node) AppendCopies(m *Meter, selection Value) error {
+	if parent := selection.childrenOf(); parent != nil && n.first == nil {
+		n.SetShape(parent.Shape())
+	}
+	// The copies are collected apart, since n may be among the originals or their descendants.
+	copies := make([]*Node, 0, 8)
+	for original := range selection.Nodes() {
+		duplicate, err := original.Copy(m)
+		if err != nil {
+			return err
+		}
+		copies = append(copies, duplicate)
+	}
+	for _, duplicate := range copies {
+		n.Append(duplicate)
+	}
+	return nil
+}
