@@ -20,8 +20,8 @@ type DiagnosticKind string
 const (
 	// Syntax is source text that cannot be read.
 	Syntax DiagnosticKind = "syntax"
-	// Capability is the use of a slot that is unknown or not granted.
-	Capability DiagnosticKind = "capability"
+	// Forbidden is the use of a slot that is unknown or not granted.
+	Forbidden DiagnosticKind = "capability"
 	// Malformed is bytecode that is damaged, forged or from a later version.
 	Malformed DiagnosticKind = "bytecode"
 	// Misuse is a call of the wrong shape. It fails only when it is reached.
@@ -33,7 +33,7 @@ type Diagnostic struct {
 	Kind    DiagnosticKind
 	Message string
 	value.Position
-	// Slot is the name at fault in a Capability diagnostic.
+	// Slot is the name at fault in a Forbidden diagnostic.
 	Slot string
 }
 

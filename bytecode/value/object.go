@@ -39,9 +39,7 @@ func As[T any](v Value) (T, bool) {
 
 // OfClosure is Of for the VM's closures. They have a kind of their own, so that a call tests no interface.
 func OfClosure(o Object) Value {
-	h := o.header()
-	h.self = o
-	return boxed(KindClosure, h)
+	return boxed(KindClosure, (*Header)(Of(o).p))
 }
 
 // Closure returns the address of a closure's Header, or nil.
