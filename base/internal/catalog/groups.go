@@ -1,0 +1,19 @@
+package catalog
+
+import (
+	"github.com/xlc-vm/xlc/vm"
+)
+
+// hyperlambdaGroups lists Hyperlambda's slots, a line per package.
+func hyperlambdaGroups() [][]vm.Slot {
+	return [][]vm.Slot{
+		nil,
+	}
+}
+
+// xlangGroups lists x-lang's slots, a line per package.
+func xlangGroups() [][]vm.Slot {
+	return [][]vm.Slot{
+		nil,
+	}
+}
