@@ -63,6 +63,16 @@ func (m *Meter) Alloc(bytes int) error {
 	return m.Scan(bytes)
 }
 
+// TryAlloc is Alloc when that needs nothing of the Budget. Otherwise it charges nothing and reports false.
+func (m *Meter) TryAlloc(bytes int) bool {
+	fuel := int64(bytes / bytesPerFuel)
+	if m.Room < int64(bytes) || m.Fuel < fuel {
+		return false
+	}
+	m.Room, m.Fuel = m.Room-int64(bytes), m.Fuel-fuel
+	return true
+}
+
 // AllocEach is Alloc for count things of one size. It is safe from overflow, and a negative count is none.
 func (m *Meter) AllocEach(count int64, size int) error {
 	if size > 0 && count > mostAtOnce/int64(size) {

@@ -173,3 +173,11 @@ func (n *Node) AppendCopies(m *Meter, selection Value) error {
 	}
 	return nil
 }
+
+// IsSet reports whether a Hyperlambda result, which is a value or the Match of a node that holds one, ends its block.
+func (v Value) IsSet() bool {
+	if holder := v.Match(); holder != nil {
+		return !holder.value.IsNil() || holder.first != nil
+	}
+	return !v.IsNil()
+}

@@ -150,6 +150,17 @@ func (v Value) IsDouble() bool { return v.p == tag(KindDouble) }
 // Float64 returns the payload of a double or a float.
 func (v Value) Float64() float64 { return math.Float64frombits(v.n) }
 
+// IsReal reports whether v is an int, a long or a double.
+func (v Value) IsReal() bool { return v.tagIndex()-uintptr(KindInt) <= uintptr(KindDouble-KindInt) }
+
+// Real returns the double nearest to a value that IsReal.
+func (v Value) Real() float64 {
+	if v.IsDouble() {
+		return v.Float64()
+	}
+	return float64(v.Int64())
+}
+
 // NarrowDecimal makes the decimal coefficient × 10^-scale without allocating. The scale is at most MaxScale.
 func NarrowDecimal(coefficient int64, scale uint8) Value {
 	return Value{tag(KindDecimal + Kind(min(scale, MaxScale))), uint64(coefficient)}

@@ -1,0 +1,333 @@
+package vm
+
+import (
+	"errors"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// frame is a call that waits for a result.
+type frame struct {
+	// call is the instruction that made it, or nil for a call from Go.
+	call    *instr
+	closure *Closure
+}
+
+const (
+	frameSize = int(unsafe.Sizeof(frame{}))
+	// maxNesting bounds the calls from Go that are under way, whatever the depth limit, to protect Go's own stack.
+	// Each takes about nestingSize bytes of it.
+	maxNesting  = 100_000
+	nestingSize = 1024
+	// reentryCost is the fuel for a call from Go.
+	reentryCost = 8
+)
+
+// Start runs a program's first function. Its globals, and its closures, belong to the realm, which may be nil for a
+// program without globals.
+func (t *Thread) Start(p *Program, realm Realm, args ...value.Value) (value.Value, error) {
+	main, err := t.Instantiate(p, realm)
+	if err != nil {
+		return value.Nil, err
+	}
+	return t.Invoke(main, args...)
+}
+
+// Instantiate returns a program's first function as a closure of the realm, which Invoke can run many times.
+func (t *Thread) Instantiate(p *Program, realm Realm) (*Closure, error) {
+	if realm == nil {
+		return &p.Functions[0].bare, nil
+	}
+	names := p.Portable.Globals
+	if err := t.Alloc(2*closureSize + len(names)*value.ValueSize); err != nil {
+		return nil, err
+	}
+	in := &instance{program: p, realm: realm, globals: make([]*value.Cell, len(names))}
+	for i, name := range names {
+		var err error
+		if in.globals[i], err = realm.Global(t, name); err != nil {
+			return nil, err
+		}
+	}
+	return newClosure(&p.Functions[0], in, 0), nil
+}
+
+// Bare returns f as a closure without a realm, or nil if f captures values.
+func (f *Function) Bare() *Closure {
+	if f.Portable.Captures != 0 {
+		return nil
+	}
+	return &f.bare
+}
+
+// Invoke runs a closure with exactly those arguments. It shares the budget and the depth of the run.
+func (t *Thread) Invoke(c *Closure, args ...value.Value) (value.Value, error) {
+	return t.reenter(c, value.Absent(), args)
+}
+
+// Call calls a value as the Call instruction does: a closure gets itself before the arguments, and anything else goes
+// to the Applicative runtime.
+func (t *Thread) Call(callee value.Value, args ...value.Value) (value.Value, error) {
+	if c := AsClosure(callee); c != nil {
+		return t.reenter(c, callee, args)
+	}
+	if err := t.nest(); err != nil {
+		return value.Nil, err
+	}
+	mark := t.Kept()
+	t.kept = append(append(t.kept, callee), args...)
+	result, err := t.apply(slices.Clip(t.kept[mark:]))
+	t.Drop(mark)
+	if result, err = t.settle(result, err); err == errTailCall { //nolint:errorlint // never wrapped
+		tail := t.takeTail()
+		result, err = t.reenter(AsClosure(tail[0]), tail[0], tail[1:])
+	}
+	t.nesting--
+	return result, err
+}
+
+func (t *Thread) apply(args []value.Value) (value.Value, error) {
+	for _, runtime := range t.host.Runtimes {
+		if applicative, ok := runtime.(Applicative); ok {
+			if err := t.Spend(slotCost + len(args)); err != nil {
+				return value.Nil, err
+			}
+			return applicative.Apply(t, args)
+		}
+	}
+	return value.Nil, errOperand
+}
+
+var errTailCall = errors.New("a tail call was not passed on to the VM")
+
+// TailCall asks for the running slot's result to be that of Call, without keeping the slot's place on any stack. The
+// slot must return what TailCall returns. Go code that calls such a slot's Func itself must be a slot that passes the
+// outcome on, or else give it to Finish.
+func (t *Thread) TailCall(callee value.Value, args ...value.Value) (value.Value, error) {
+	t.tail = append(append(t.tail[:0], callee), args...)
+	return value.Nil, errTailCall
+}
+
+// Finish carries out the tail call in the outcome of a Func, if there is one.
+func (t *Thread) Finish(result value.Value, err error) (value.Value, error) {
+	if err != errTailCall { //nolint:errorlint // never wrapped
+		return result, err
+	}
+	tail := t.takeTail()
+	return t.Call(tail[0], tail[1:]...)
+}
+
+// takeTail returns the pending tail call. It is valid until the next TailCall.
+func (t *Thread) takeTail() []value.Value {
+	tail := t.tail
+	t.tail = tail[:0]
+	return tail
+}
+
+// settle follows tail calls until there is an outcome, or the callee is a closure.
+func (t *Thread) settle(result value.Value, err error) (value.Value, error) {
+	for err == errTailCall && AsClosure(t.tail[0]) == nil { //nolint:errorlint // never wrapped
+		mark := t.Kept()
+		t.kept = append(t.kept, t.takeTail()...)
+		t.budget.mark = t.Room
+		result, err = t.apply(slices.Clip(t.kept[mark:]))
+		t.Drop(mark)
+	}
+	return result, err
+}
+
+// Realm returns the realm of the innermost running closure that has one, or nil.
+func (t *Thread) Realm() Realm {
+	c := t.closure
+	for depth := t.depth; c != nil && c.instance == nil && depth > 0; depth-- {
+		c = t.frames[depth-1].closure
+	}
+	if c == nil {
+		return nil
+	}
+	return c.Realm()
+}
+
+// Program returns the program of the running function, or nil.
+func (t *Thread) Program() *Program {
+	if t.closure == nil {
+		return nil
+	}
+	return t.closure.function.Program
+}
+
+// Callers appends the sites of the calls that are under way, innermost first. Calls from Go have none.
+func (t *Thread) Callers(sites []Site) []Site {
+	for _, waiting := range slices.Backward(t.frames[:t.depth]) {
+		if waiting.call != nil {
+			sites = append(sites, waiting.closure.function.site(waiting.call))
+		}
+	}
+	return sites
+}
+
+// Nesting returns how many calls from Go are under way.
+func (t *Thread) Nesting() int { return t.nesting }
+
+// Descend counts a script's call that a slot carries out itself, against the depth limit. Ascend ends it.
+func (t *Thread) Descend() error {
+	if int64(t.depth-t.slack) >= t.host.Limits.Depth {
+		return t.exhaust(Depth, t.host.Limits.Depth)
+	}
+	if err := t.nest(); err != nil {
+		return err
+	}
+	t.slack--
+	t.limitFrames()
+	return nil
+}
+
+// Ascend undoes a Descend that succeeded.
+func (t *Thread) Ascend() {
+	t.slack++
+	t.nesting--
+}
+
+func (t *Thread) nest() error {
+	if t.nesting >= maxNesting {
+		return t.exhaust(Depth, int64(t.depth-t.slack))
+	}
+	if t.nesting++; t.nesting%64 == 0 {
+		// Deep stacks are charged as they grow, so that the memory limit sees them.
+		return t.grew(64 * nestingSize)
+	}
+	return nil
+}
+
+// grew charges memory for a stack. That takes no fuel, since it depends on how the program was linked.
+func (t *Thread) grew(bytes int) error {
+	if t.Room -= int64(bytes); t.Room < 0 {
+		return t.MakeRoom()
+	}
+	return nil
+}
+
+// top returns the index of the first register that no running function uses.
+func (t *Thread) top() int {
+	if t.closure == nil {
+		return 0
+	}
+	return t.base + int(t.closure.function.window)
+}
+
+// reenter runs a closure from Go. Its arguments are self, unless that is Absent, and args.
+func (t *Thread) reenter(c *Closure, self value.Value, args []value.Value) (value.Value, error) {
+	caller, base, depth, slack, nesting := t.closure, t.base, t.depth, t.slack, t.nesting
+	if caller == nil || c.function.Portable.General {
+		t.slack++
+	}
+	t.Fuel -= reentryCost
+	result, err := value.Nil, t.nest()
+	if err == nil {
+		err = t.push(nil)
+	}
+	if err == nil {
+		err = t.enter(c, t.top(), self, args)
+	}
+	if err == nil {
+		result, err = t.run(c.function.entry)
+	}
+	t.closure, t.base, t.depth, t.slack, t.nesting = caller, base, depth, slack, nesting
+	t.limitFrames()
+	t.budget.mark = t.Room
+	return result, err
+}
+
+// push makes the running function wait for a result.
+func (t *Thread) push(call *instr) error {
+	if t.depth >= len(t.frames) {
+		if int64(t.depth-t.slack) >= t.host.Limits.Depth {
+			return t.exhaust(Depth, t.host.Limits.Depth)
+		}
+		more := t.depth + 1
+		if err := t.grew(more * frameSize); err != nil {
+			return err
+		}
+		t.frames = slices.Grow(t.frames[:t.depth], more)[:t.depth+more]
+		t.limitFrames()
+	}
+	t.frames[t.depth] = frame{call, t.closure}
+	t.depth++
+	return nil
+}
+
+// limitFrames keeps the loop from pushing a frame beyond the depth limit.
+func (t *Thread) limitFrames() {
+	if most := max(t.host.Limits.Depth+int64(t.slack), int64(t.depth)); int64(len(t.frames)) > most {
+		clear(t.frames[most:])
+		t.frames = t.frames[:most]
+	}
+}
+
+// enter makes c the running function, with its registers from base. The arguments may be in those registers or later
+// ones. If it fails, the running function is unchanged.
+func (t *Thread) enter(c *Closure, base int, self value.Value, args []value.Value) error {
+	f := c.function
+	if err := t.reserve(base + int(f.window)); err != nil {
+		return err
+	}
+	if err := t.Spend(int(f.cost)); err != nil {
+		return err
+	}
+	registers := t.registers[base:]
+	params, next := int(f.Portable.Params), 0
+	if !self.IsAbsent() {
+		if params > 0 {
+			next = 1
+		} else if f.Portable.Variadic {
+			args = append([]value.Value{self}, args...)
+		}
+	}
+	var surplus value.Value
+	if taken := params - next; f.Portable.Variadic && len(args) > taken {
+		if err := t.Alloc((len(args) - taken) * value.PairSize); err != nil {
+			return err
+		}
+		surplus = value.List(args[taken:], value.Nil)
+	}
+	for i := next; i < params; i++ {
+		if i-next < len(args) {
+			registers[i] = args[i-next]
+		} else {
+			registers[i] = value.Nil
+		}
+	}
+	if next == 1 {
+		registers[0] = self
+	}
+	if f.Portable.Variadic {
+		registers[params] = surplus
+		params++
+	}
+	for unset := f.unset; unset != 0; unset &= unset - 1 {
+		registers[bits.TrailingZeros64(uint64(unset))] = value.Nil
+	}
+	if from := max(params, trackedRegisters); from < int(f.Portable.Registers) {
+		clear(registers[from:f.Portable.Registers])
+	}
+	t.closure, t.base = c, base
+	return nil
+}
+
+// reserve makes the registers up to top usable.
+func (t *Thread) reserve(top int) error {
+	if top <= t.high {
+		return nil
+	}
+	high := max(top, t.high+t.high/2)
+	if err := t.grew((high - t.high) * value.ValueSize); err != nil {
+		return err
+	}
+	if t.high = high; len(t.registers) < high+windowSize {
+		t.registers = append(t.registers, make([]value.Value, high+windowSize-len(t.registers))...)
+	}
+	return nil
+}

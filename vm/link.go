@@ -1,0 +1,125 @@
+package vm
+
+import (
+	"math"
+
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/capcheck"
+)
+
+// Link binds a verified program to the host that it was verified against. No name is looked up and no permission is
+// tested after this.
+func Link(verified *capcheck.Verified, host *Host) *Program {
+	portable := verified.Program()
+	p := &Program{
+		Portable: portable, Vocabulary: verified.Vocabulary(), runtime: host.Runtimes[portable.Language],
+		Functions: make([]Function, len(portable.Functions)), Slots: make([]*Slot, len(portable.Capabilities)),
+	}
+	p.applicative, _ = p.runtime.(Applicative)
+	count := 0
+	for i := range p.Functions {
+		f := &p.Functions[i]
+		f.Program, f.Portable, f.bare.function = p, &portable.Functions[i], f
+		f.bare.value()
+		count += len(f.Portable.Code) + 1
+	}
+	steps := make([]step, count)
+	for i := range p.Functions {
+		f := &p.Functions[i]
+		f.steps, steps = steps[:len(f.Portable.Code)+1], steps[len(f.Portable.Code)+1:]
+		outgoing := f.bind()
+		f.findHandlers()
+		f.findLive()
+		plain := host.Trace != nil || f.cost > math.MaxInt32
+		if portable.Optimized && !plain {
+			f.dropMoves()
+		}
+		(&selector{Function: f, plain: plain, fuse: portable.Optimized, scratch: outgoing}).all()
+	}
+	return p
+}
+
+// end stands after the last step of every function.
+var end = bytecode.Instr{Op: bytecode.Move}
+
+// scratchRegisters take discarded results, and constants for instructions that need them in registers.
+const scratchRegisters = 3
+
+// bind makes the steps, and lays out the window: the function's registers, the arguments of its calls, scratch
+// registers, and the operands of a step. It returns the first scratch register.
+func (f *Function) bind() bytecode.Operand {
+	p, code := f.Program, f.Portable.Code
+	outgoing, operands := 0, 0
+	// A big frame is cleared on entry.
+	f.cost = int64(max(f.Portable.Registers-trackedRegisters, 0))
+	for i := range code {
+		instr, s := &code[i], &f.steps[i]
+		s.Instr, s.dst, s.args, s.paid = instr, instr.Dst, instr.Args, f.cost
+		form := instr.Op.Form()
+		if !form.Writes {
+			s.dst = bytecode.Discard
+		}
+		if form.Target == bytecode.CodeTarget {
+			f.steps[instr.Target].joined = true
+		}
+		if instr.Cap != 0 {
+			if p.Slots[instr.Cap-1] == nil {
+				p.Slots[instr.Cap-1] = p.runtime.Slot(p.Portable.Capabilities[instr.Cap-1].Name)
+			}
+			s.slot = p.Slots[instr.Cap-1]
+		}
+		if instr.Op == bytecode.CallSlot && f.Portable.General {
+			f.Statements = append(f.Statements, s.slot)
+		}
+		if operands = max(operands, len(s.args)); isCall(instr.Op) {
+			outgoing = max(outgoing, len(s.args))
+		}
+		f.cost += int64(f.fuel(s))
+	}
+	f.steps[len(code)] = step{Instr: &end, paid: f.cost}
+	f.window = f.Portable.Registers + int32(outgoing+scratchRegisters+operands)
+	return bytecode.Operand(f.Portable.Registers) + bytecode.Operand(outgoing)
+}
+
+// The fuel for calling a slot on values, and on a statement's node.
+const (
+	slotCost      = 6
+	statementCost = 20
+)
+
+// fuel returns the cost of a step, which depends on nothing but the portable instruction and its slot.
+func (f *Function) fuel(s *step) int {
+	switch s.Op {
+	case bytecode.CallSlot, bytecode.Intrinsic:
+		switch {
+		case f.Portable.General:
+			return statementCost + s.slot.Cost
+		case s.slot.Fast != NotFast && len(s.args) <= 2:
+			return 1 + s.slot.Cost
+		}
+		return slotCost + len(s.args) + s.slot.Cost
+	case bytecode.Invoke, bytecode.Call, bytecode.TailCall, bytecode.Read, bytecode.Select:
+		return 1 + len(s.args)
+	case bytecode.Closure, bytecode.Build, bytecode.Walk, bytecode.CallEach, bytecode.SlotValue, bytecode.Copy:
+		return slotCost + len(s.args)
+	}
+	return 1
+}
+
+func (f *Function) findHandlers() {
+	var open []int32
+	for i := range f.Portable.Code {
+		for len(open) > 0 && int(f.steps[open[len(open)-1]].Target) <= i {
+			open = open[:len(open)-1]
+		}
+		if len(open) > 0 {
+			if f.handlers == nil {
+				f.handlers = make([]int32, len(f.steps))
+			}
+			f.handlers[i] = open[len(open)-1] + 1
+		}
+		if f.steps[i].Op == bytecode.Try {
+			open = append(open, int32(i))
+		}
+	}
+}

@@ -1,0 +1,429 @@
+package vm
+
+import (
+	"math"
+
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// run is the dispatch loop. It runs the current closure from in until the call from Go has an outcome.
+//
+// Each case either finishes its instruction and continues, or breaks, having changed nothing, to let Thread.step do it.
+// Only the instruction, the window and the fuel are carried from one to the next, and all three are fetched anew after
+// any call, so that Go keeps them in machine registers.
+func (t *Thread) run(in *instr) (value.Value, error) {
+	r, fuel := t.window(), t.Fuel
+	var (
+		x, y    value.Value
+		outcome uint8
+		callee  *Closure
+	)
+	for {
+		switch in.op {
+		case opMove:
+			r[in.a].Set(r[in.b])
+			in = in.next()
+			continue
+		case opLoad:
+			r[in.a].Set(in.k)
+			in = in.next()
+			continue
+
+		case opAddK:
+			y = in.k
+			goto add
+		case opAdd:
+			y = r[in.c]
+			goto add
+		case opSubtractK:
+			y = in.k
+			goto subtract
+		case opSubtract:
+			y = r[in.c]
+			goto subtract
+		case opMultiplyK:
+			y = in.k
+			goto multiply
+		case opMultiply:
+			y = r[in.c]
+			goto multiply
+		case opDivideK:
+			y = in.k
+			goto divide
+		case opDivide:
+			y = r[in.c]
+			goto divide
+		case opModuloK:
+			y = in.k
+			goto modulo
+		case opModulo:
+			y = r[in.c]
+			goto modulo
+		case opBits:
+			if x, y = r[in.b], r[in.c]; x.IsLong() && y.IsLong() {
+				n := x.Int64() ^ y.Int64()
+				if Fast(in.fuel) == FastAnd {
+					n = x.Int64() & y.Int64()
+				} else if Fast(in.fuel) == FastOr {
+					n = x.Int64() | y.Int64()
+				}
+				x = value.Long(n)
+				goto store
+			}
+
+		case opCompareK:
+			y = in.k
+			goto compare
+		case opCompare:
+			y = r[in.c]
+			goto compare
+		case opEqualK:
+			y = in.k
+			goto equals
+		case opEqual:
+			y = r[in.c]
+			goto equals
+		case opSameK:
+			y = in.k
+			goto same
+		case opSame:
+			y = r[in.c]
+			goto same
+		case opIsNil:
+			outcome = answer(r[in.b].IsNil())
+			goto test
+		case opIsPair:
+			outcome = answer(r[in.b].Pair() != nil)
+			goto test
+		case opNot:
+			if x = r[in.b]; x.IsBool() || x.IsNil() {
+				outcome = answer(x.Bits() == 0)
+				goto test
+			}
+		case opExists:
+			if x = r[in.b]; x.IsAbsent() || x.Match() != nil {
+				outcome = answer(!x.IsAbsent())
+				goto test
+			}
+
+		case opFirst:
+			if pair := r[in.b].Pair(); pair != nil {
+				x = pair.First
+				goto store
+			}
+		case opRest:
+			if pair := r[in.b].Pair(); pair != nil {
+				x = pair.Rest
+				goto store
+			}
+		case opCons:
+			if t.Fuel = fuel; t.TryAlloc(value.PairSize) {
+				in = t.cons(in, r)
+				r, fuel = t.window(), t.Fuel
+				continue
+			}
+
+		case opJump:
+			goto jump
+		case opJumpTruth:
+			if x = r[in.b]; x.IsBool() || x.IsNil() {
+				if flag(x.Bits() != 0) == in.a {
+					goto jump
+				}
+				in = in.next()
+				continue
+			}
+		case opJumpXTruth:
+			if x = r[in.b]; flag(!x.IsNil() && x != value.Bool(false)) == in.a {
+				goto jump
+			}
+			in = in.next()
+			continue
+		case opJumpIsK:
+			y = in.k
+			goto is
+		case opJumpIs:
+			y = r[in.c]
+			goto is
+		case opJumpNoClosure:
+			if AsClosure(r[in.b]) == nil {
+				goto jump
+			}
+			in = in.next()
+			continue
+		case opLoopNext:
+			if cursor := r[in.b].Cursor(); cursor != nil && fuel > int64(in.fuel) {
+				if n := cursor.NextSibling(); n != nil {
+					r[in.a] = value.Match(n)
+					fuel--
+					goto jump
+				}
+			}
+
+		case opCaptured:
+			x = t.closure.captured[in.jump]
+			goto store
+		case opGetCell:
+			if cell := r[in.b].Cell(); cell != nil {
+				x = cell.Value
+				goto store
+			}
+		case opSetCell:
+			if cell := r[in.b].Cell(); cell != nil {
+				cell.Value.Set(r[in.c])
+				in = in.next()
+				continue
+			}
+		case opGetGlobal:
+			if instance := t.closure.instance; instance != nil {
+				if x = instance.globals[in.jump].Value; !x.IsAbsent() {
+					goto store
+				}
+			}
+		case opSetGlobal:
+			if instance := t.closure.instance; instance != nil {
+				instance.globals[in.jump].Value.Set(r[in.b])
+				in = in.next()
+				continue
+			}
+
+		case opRead:
+			if n := r[in.b].Match(); n != nil {
+				x = n.Value()
+				goto store
+			}
+		case opChildren:
+			if n := r[in.b].Match(); n != nil {
+				x = value.ChildrenOf(n)
+				goto store
+			}
+		case opReadChild, opSelectChild:
+			if n := r[in.b].Match(); n != nil && fuel >= int64(n.Len()) {
+				child, unique := n.OnlyChild(in.k.Str())
+				if !unique {
+					break
+				}
+				fuel -= int64(n.Len())
+				if x = value.Nil; in.op == opSelectChild {
+					x = value.Match(child)
+				} else if child != nil {
+					x = child.Value()
+				}
+				goto store
+			}
+
+		case opReturnIfSet:
+			if x = r[in.b]; x.IsNil() {
+				in = in.next()
+				continue
+			} else if x.Match() == nil {
+				goto leave
+			}
+		case opReturn:
+			x = r[in.b]
+			goto leave
+		case opInvoke:
+			callee = AsClosure(in.k)
+			goto call
+		case opCall:
+			if callee = AsClosure(r[in.b]); callee != nil {
+				r[uint8(in.jump)].Set(r[in.b])
+				goto call
+			}
+		case opTailCall:
+			if callee = AsClosure(r[in.b]); callee != nil {
+				f := callee.function
+				left := fuel + int64(in.fuel) - f.cost
+				if f.params != int32(in.c) || left < 0 || t.base+int(f.window) > t.high {
+					break
+				}
+				r[0].Set(r[in.b])
+				for i := uint8(1); i < in.c; i++ {
+					r[i].Set(r[in.a+i])
+				}
+				t.closure, in, fuel = callee, f.entry, left
+				continue
+			}
+		}
+
+	slow:
+		t.Fuel = fuel
+		if in = t.step(in); in == nil {
+			return t.result, t.failure
+		}
+		r, fuel = t.window(), t.Fuel
+		continue
+
+	store:
+		r[in.a].Set(x)
+		in = in.next()
+		continue
+
+	add:
+		x = r[in.b]
+		if w := value.WidthOf(x, y); w.Whole() {
+			if n, ok := value.AddInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
+				r[in.a].Set(w.Value(n))
+				in = in.next()
+				continue
+			}
+		} else if x.IsReal() && y.IsReal() {
+			x = value.Double(x.Real() + y.Real())
+			goto store
+		}
+		goto slow
+
+	subtract:
+		x = r[in.b]
+		if w := value.WidthOf(x, y); w.Whole() {
+			if n, ok := value.SubInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
+				r[in.a].Set(w.Value(n))
+				in = in.next()
+				continue
+			}
+		} else if x.IsReal() && y.IsReal() {
+			x = value.Double(x.Real() - y.Real())
+			goto store
+		}
+		goto slow
+
+	multiply:
+		x = r[in.b]
+		if w := value.WidthOf(x, y); w.Whole() {
+			if n, ok := value.MulInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
+				x = w.Value(n)
+				goto store
+			}
+		} else if x.IsReal() && y.IsReal() {
+			x = value.Double(x.Real() * y.Real())
+			goto store
+		}
+		goto slow
+
+	divide:
+		x = r[in.b]
+		if w := value.WidthOf(x, y); w.Whole() {
+			if y.Int64() > 0 {
+				x = w.Value(x.Int64() / y.Int64())
+				goto store
+			}
+		} else if x.IsReal() && y.IsReal() {
+			x = value.Double(x.Real() / y.Real())
+			goto store
+		}
+		goto slow
+
+	modulo:
+		x = r[in.b]
+		if w := value.WidthOf(x, y); w.Whole() && y.Int64() > 0 {
+			x = w.Value(x.Int64() % y.Int64())
+			goto store
+		}
+		goto slow
+
+	equals:
+		if x = r[in.b]; x.IsString() && y.IsString() {
+			if a, b := x.Str(), y.Str(); len(a) <= ShortText {
+				outcome = answer(value.SameText(a, b))
+				goto test
+			}
+			goto slow
+		} else if x.IsNil() || y.IsNil() || x.IsBool() && y.IsBool() {
+			outcome = answer(x == y)
+			goto test
+		}
+
+	compare:
+		if x = r[in.b]; value.WidthOf(x, y).Whole() {
+			outcome = order(x.Int64() >= y.Int64(), x.Int64() > y.Int64())
+		} else if a, b := x.Real(), y.Real(); exact(x) && exact(y) && !math.IsNaN(a) && !math.IsNaN(b) {
+			outcome = order(a >= b, a > b)
+		} else {
+			goto slow
+		}
+
+	test:
+		if in.jump == 0 {
+			r[uint8(in.fuel)].Set(value.Bool(outcome&in.a != 0))
+			in = in.next()
+			continue
+		}
+		if outcome&in.a == 0 {
+			in = in.at(2 * instrSize)
+			continue
+		}
+
+	jump:
+		if left := fuel - int64(in.fuel); left >= 0 {
+			in, fuel = in.at(in.jump), left
+			continue
+		}
+		goto slow
+
+	same:
+		if x = r[in.b]; x == y {
+			outcome = equal
+			goto test
+		} else if x.IsNil() || y.IsNil() || x.Bits() != y.Bits() && (x.IsSymbol() && y.IsSymbol() || x.IsLong() && y.IsLong()) {
+			outcome = less
+			goto test
+		}
+		goto slow
+
+	is:
+		if x = r[in.b]; x != y && x.Bits() == y.Bits() && x.IsSymbol() {
+			goto slow
+		}
+		if flag(x == y) == in.a {
+			goto jump
+		}
+		in = in.next()
+		continue
+
+	call:
+		{
+			f, base, depth := callee.function, t.base+int(in.jump), t.depth
+			if f.params != int32(in.c) || fuel < f.cost || base+int(f.window) > t.high || uint(depth) >= uint(len(t.frames)) {
+				goto slow
+			}
+			t.frames[depth] = frame{in, t.closure}
+			t.closure, t.base, t.depth = callee, base, depth+1
+			in, r, fuel = f.entry, r.shift(in.jump), fuel-f.cost
+			continue
+		}
+
+	leave:
+		{
+			waiting := &t.frames[t.depth-1]
+			call := waiting.call
+			if call == nil {
+				t.Fuel = fuel + int64(in.fuel)
+				return x, nil
+			}
+			if call.op < opCall {
+				goto slow
+			}
+			t.closure = waiting.closure
+			t.base -= int(call.jump)
+			t.depth--
+			fuel += int64(in.fuel)
+			in, r = call.next(), r.shift(-call.jump)
+			r[call.a].Set(x)
+		}
+	}
+}
+
+//go:noinline
+func (t *Thread) cons(in *instr, r *window) *instr {
+	r[in.a] = value.Cons(r[in.b], r[in.c])
+	return in.next()
+}
+
+func answer(yes bool) uint8 { return less << flag(yes) }
+
+func order(atLeast, more bool) uint8 { return less + flag(atLeast) + 2*flag(more) }
+
+// exact reports whether v is a double, or an integer that one can hold.
+func exact(v value.Value) bool {
+	return v.IsDouble() || v.IsWhole() && uint64(v.Int64()+1<<53) <= 1<<54
+}

@@ -1,0 +1,271 @@
+package vm
+
+import (
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// selector picks the linked instructions for the steps of one function.
+type selector struct {
+	*Function
+	// plain is whether every step stays as it is, and fuse whether a test and its jump may become one instruction.
+	plain, fuse bool
+	scratch     bytecode.Operand
+	// index is the step in hand.
+	index int
+	// jumps are the instructions that need a distance, with the step whose jump each takes.
+	jumps [][2]int32
+}
+
+func (s *selector) all() {
+	count := len(s.Portable.Code)
+	s.code = make([]instr, 0, count+count/4+2)
+	for s.index = range count {
+		step := &s.steps[s.index]
+		step.at = int32(len(s.code))
+		switch jumps := len(s.jumps); {
+		case s.plain:
+			s.emit(instr{})
+		case step.dropped, step.Op == bytecode.Try, step.source() != nil && step.dst == bytecode.Discard:
+		case !s.narrow(step) || !s.pick(step):
+			s.code, s.jumps = s.code[:step.at], s.jumps[:jumps]
+			s.emit(instr{})
+		}
+	}
+	s.emit(instr{})
+	s.entry = &s.code[0]
+	for _, jump := range s.jumps {
+		in, from := &s.code[jump[0]], jump[1]
+		target := &s.steps[s.steps[from].Target]
+		in.jump, in.fuel = (target.at-jump[0])*instrSize, int32(s.steps[from+1].paid-target.paid)
+		if in.op == opLoopNext {
+			in.jump += instrSize
+		}
+	}
+}
+
+// narrow reports whether all the registers that a step may need are in the window.
+func (s *selector) narrow(step *step) bool {
+	if s.scratch+scratchRegisters <= windowSize {
+		return true
+	}
+	for _, arg := range step.args {
+		if !arg.IsRegister() || arg >= windowSize {
+			return false
+		}
+	}
+	return !isCall(step.Op) && step.dst < windowSize && (step.dst.IsRegister() || !step.Op.Form().Writes) &&
+		(step.Op != bytecode.CallSlot || len(step.args) == 2)
+}
+
+func (s *selector) emit(in instr) bool {
+	in.step = int32(s.index)
+	s.code = append(s.code, in)
+	return true
+}
+
+// emitJump emits an instruction that takes the jump of the step at from.
+func (s *selector) emitJump(in instr, from int) bool {
+	s.jumps = append(s.jumps, [2]int32{int32(len(s.code)), int32(from)})
+	return s.emit(in)
+}
+
+func (s *selector) constant(o bytecode.Operand) value.Value {
+	return s.Program.Portable.Constants[o.Index()]
+}
+
+func (s *selector) move(dst uint8, from bytecode.Operand) bool {
+	if from.IsRegister() {
+		return s.emit(instr{op: opMove, a: dst, b: uint8(from)})
+	}
+	return s.emit(instr{op: opLoad, a: dst, k: s.constant(from)})
+}
+
+// operand returns the register of a step's operand, loading a constant into a scratch register.
+func (s *selector) operand(step *step, index int) uint8 {
+	if step.args[index].IsRegister() {
+		return uint8(step.args[index])
+	}
+	scratch := uint8(s.scratch) + 1 + uint8(index)
+	s.move(scratch, step.args[index])
+	return scratch
+}
+
+func (s *selector) result(step *step) uint8 {
+	if step.dst.IsRegister() {
+		return uint8(step.dst)
+	}
+	return uint8(s.scratch)
+}
+
+func (s *selector) unary(op opcode, step *step) instr {
+	return instr{op: op, a: s.result(step), b: s.operand(step, 0)}
+}
+
+// binary picks op, or the K form that follows it.
+func (s *selector) binary(op opcode, step *step) instr {
+	in := s.unary(op, step)
+	if step.args[1].IsRegister() {
+		in.c = uint8(step.args[1])
+	} else {
+		in.op, in.k = op+1, s.constant(step.args[1])
+	}
+	return in
+}
+
+// registers picks an op that has no K form.
+func (s *selector) registers(op opcode, step *step) instr {
+	in := s.unary(op, step)
+	in.c = s.operand(step, 1)
+	return in
+}
+
+func flag(set bool) uint8 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// pick emits the instructions for a step, or reports that there are none better than the step itself.
+func (s *selector) pick(step *step) bool {
+	if from := step.source(); from != nil {
+		return s.move(s.result(step), *from)
+	}
+	switch step.Op {
+	case bytecode.CallSlot, bytecode.Intrinsic:
+		return !s.Portable.General && s.slotCall(step)
+	case bytecode.Jump:
+		// A loop over a cursor advances at its foot, without going back to its Next.
+		if head := &s.steps[step.Target]; head.Op == bytecode.Next && int(head.Target) > s.index &&
+			int(step.Target) < s.index && s.narrow(head) && head.args[0].IsRegister() && s.code[head.at].op == opStep {
+			return s.emitJump(s.unary(opLoopNext, head), s.index)
+		}
+		return s.emitJump(instr{op: opJump}, s.index)
+	case bytecode.JumpIf, bytecode.JumpUnless:
+		in := s.unary(opJumpTruth, step)
+		if in.a = flag(step.Op == bytecode.JumpIf); s.Program.Portable.Language == bytecode.XLang {
+			in.op = opJumpXTruth
+		}
+		return s.emitJump(in, s.index)
+	case bytecode.JumpSame, bytecode.JumpUnlessSame:
+		in := s.binary(opJumpIs, step)
+		in.a = flag(step.Op == bytecode.JumpSame)
+		return s.emitJump(in, s.index)
+	case bytecode.JumpUnlessClosure:
+		return s.emitJump(s.unary(opJumpNoClosure, step), s.index)
+	case bytecode.Return, bytecode.ReturnIfSet:
+		in := s.unary(opReturn+opcode(flag(step.Op == bytecode.ReturnIfSet)), step)
+		in.fuel = s.refund()
+		return s.emit(in)
+	case bytecode.Call, bytecode.TailCall, bytecode.Invoke:
+		return s.call(step)
+	case bytecode.Captured:
+		return s.emit(instr{op: opCaptured, a: s.result(step), jump: step.Target})
+	case bytecode.GetCell:
+		return s.emit(s.unary(opGetCell, step))
+	case bytecode.SetCell:
+		return s.emit(s.registers(opSetCell, step))
+	case bytecode.GetGlobal:
+		return s.emit(instr{op: opGetGlobal, a: s.result(step), jump: step.Target})
+	case bytecode.SetGlobal:
+		return s.emit(instr{op: opSetGlobal, b: s.operand(step, 0), jump: step.Target})
+	case bytecode.Read, bytecode.Select:
+		return !step.args[1].IsRegister() && s.path(step, s.constant(step.args[1]).Path())
+	}
+	return false
+}
+
+func (s *selector) refund() int32 { return int32(s.cost - s.steps[s.index+1].paid) }
+
+func (s *selector) call(step *step) bool {
+	outgoing := s.Portable.Registers
+	in := instr{op: opCall, a: s.result(step), c: uint8(len(step.args)), jump: outgoing}
+	for i, arg := range step.args {
+		if to := bytecode.Operand(outgoing) + bytecode.Operand(i); arg != to && (i > 0 || step.Op == bytecode.Invoke) {
+			s.move(uint8(to), arg)
+		}
+	}
+	switch step.Op {
+	case bytecode.Invoke:
+		in.op, in.k = opInvoke, s.Program.Functions[step.Target].bare.value()
+	case bytecode.TailCall:
+		in.op, in.a, in.b, in.fuel = opTailCall, uint8(outgoing), s.operand(step, 0), s.refund()
+	default:
+		in.b = s.operand(step, 0)
+	}
+	return s.emit(in)
+}
+
+func (s *selector) path(step *step, path *value.Path) bool {
+	reads := step.Op == bytecode.Read
+	switch {
+	case path == nil:
+		return reads && s.emit(s.unary(opRead, step))
+	case len(path.Steps) == 0 || path.Steps[0].Kind != value.StepChildren:
+		return false
+	case len(path.Steps) == 1:
+		return !reads && s.emit(s.unary(opChildren, step))
+	case len(path.Steps) == 2 && path.Steps[1].Kind == value.StepNamed && len(path.Steps[1].Name) <= ShortText:
+		in := s.unary(opSelectChild-opcode(flag(reads)), step)
+		in.k = value.String(path.Steps[1].Name)
+		return s.emit(in)
+	}
+	return false
+}
+
+// fastForms says which instruction each Fast is, how many operands it has, and for a test when it holds.
+var fastForms = [...]struct {
+	op       opcode
+	operands int
+	mask     uint8
+}{
+	FastAdd: {opAdd, 2, 0}, FastSubtract: {opSubtract, 2, 0}, FastMultiply: {opMultiply, 2, 0},
+	FastDivide: {opDivide, 2, 0}, FastModulo: {opModulo, 2, 0},
+	FastLess: {opCompare, 2, less}, FastLessOrEqual: {opCompare, 2, less | equal},
+	FastGreater: {opCompare, 2, greater}, FastGreaterOrEqual: {opCompare, 2, greater | equal},
+	FastEqualNumbers: {opCompare, 2, equal},
+	FastEqual:        {opEqual, 2, equal}, FastNotEqual: {opEqual, 2, unequal}, FastSame: {opSame, 2, equal},
+	FastIsNil: {opIsNil, 1, equal}, FastIsPair: {opIsPair, 1, equal}, FastNot: {opNot, 1, equal},
+	FastExists: {opExists, 1, equal}, FastNotExists: {opExists, 1, unequal},
+	FastFirst: {opFirst, 1, 0}, FastRest: {opRest, 1, 0}, FastCons: {opCons, 2, 0},
+	FastAnd: {opBits, 2, 0}, FastOr: {opBits, 2, 0}, FastXor: {opBits, 2, 0}, FastSecond: {},
+}
+
+func (s *selector) slotCall(step *step) bool {
+	form := fastForms[step.slot.Fast]
+	var in instr
+	switch {
+	case len(step.args) == 1 && step.slot.Result == bytecode.Updates && (form.op == opAdd || form.op == opSubtract):
+		in = s.unary(form.op+1, step)
+		in.k = value.Int(1)
+	case form.op == opStep || len(step.args) != form.operands:
+		return false
+	case form.operands == 1:
+		in = s.unary(form.op, step)
+	case form.op == opCons || form.op == opBits:
+		in = s.registers(form.op, step)
+		in.fuel = int32(step.slot.Fast)
+	case (form.op == opAdd || form.op == opMultiply) && !step.args[0].IsRegister() && step.args[1].IsRegister():
+		in = instr{op: form.op + 1, a: s.result(step), b: uint8(step.args[1]), k: s.constant(step.args[0])}
+	default:
+		in = s.binary(form.op, step)
+	}
+	if form.mask == 0 {
+		return s.emit(in)
+	}
+	in.a, in.fuel = form.mask, int32(in.a)
+	next := s.index + 1
+	for s.steps[next].dropped && !s.steps[next].joined {
+		next++
+	}
+	jump := &s.steps[next]
+	if !s.fuse || jump.Op != bytecode.JumpIf && jump.Op != bytecode.JumpUnless || jump.joined ||
+		jump.args[0] != step.dst || !s.liveAfter(next).lacks(step.dst) || int(jump.Target) <= s.index && s.steps[jump.Target].at == int32(len(s.code)) {
+		return s.emit(in)
+	}
+	if jump.Op == bytecode.JumpUnless {
+		in.a ^= less | equal | greater
+	}
+	return s.emitJump(in, next)
+}
