@@ -1,0 +1,106 @@
+package object
+
+import (
+	"slices"
+
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// Class is a library class as a value. It grants nothing: its method m is the slot Name.m, if that is granted.
+type Class struct {
+	value.Header
+	Name string
+	// members are the methods that an instance answers.
+	members []string
+}
+
+var classes = [...]Class{
+	{Name: "Assoc"}, {Name: "Buf"}, {Name: "Char"}, {Name: "Convert"}, {Name: "Float"}, {Name: "Fn"}, {Name: "Heap"},
+	{Name: "Io"}, {Name: "List"}, {Name: "Num"}, {Name: "Regex"}, {Name: "Str"}, {Name: "Str8"}, {Name: "Tok"},
+	{Name: "Vector"},
+	{Name: "Base", members: []string{"eval", "bind", "make-type", "fields", "cell", "raw"}},
+	{Name: "Err", members: []string{"kind", "msg", "data", "kind?"}},
+	{Name: "Type", members: []string{
+		"name", "handle", "raw", "fields", "cell", "push-write", "push-display", "push-call", "push-op",
+	}},
+}
+
+// ClassNamed returns a library class, or nil.
+func ClassNamed(name string) *Class {
+	for i := range classes {
+		if classes[i].Name == name {
+			return &classes[i]
+		}
+	}
+	return nil
+}
+
+// Builtin implements Typed.
+func (*Class) Builtin() Builtin { return ClassType }
+
+// Measure implements value.Object.
+func (*Class) Measure(*value.Sizer) {}
+
+// Receiver says how (v method argument…) becomes a call of the slot Class.method.
+type Receiver struct {
+	Class string
+	// Self is the extra argument, and Place is where it goes.
+	Self  value.Value
+	Place Place
+}
+
+// Place is where a receiver goes among its method's arguments.
+type Place uint8
+
+// The places.
+const (
+	Nowhere Place = iota // a class
+	Front                // a Base, Type or Err instance
+	Back                 // a string, vector, regex, integer, float or character
+)
+
+// ReceiverOf returns how v takes methods, and false if it takes none. A Type instance passes its type, so that
+// (t name) and (Type name t) can be one slot.
+func ReceiverOf(v value.Value) (Receiver, bool) {
+	switch v.Kind() {
+	case value.KindString:
+		return Receiver{"Str", v, Back}, true
+	case value.KindVector:
+		return Receiver{"Vector", v, Back}, true
+	case value.KindRegex:
+		return Receiver{"Regex", v, Back}, true
+	case value.KindLong:
+		return Receiver{"Num", v, Back}, true
+	case value.KindDouble:
+		return Receiver{"Float", v, Back}, true
+	case value.KindChar:
+		return Receiver{"Char", v, Back}, true
+	}
+	switch o := v.Object().(type) {
+	case *Class:
+		return Receiver{Class: o.Name}, true
+	case *BaseInstance:
+		return Receiver{"Base", v, Front}, true
+	case *Err:
+		return Receiver{"Err", v, Front}, true
+	case *TypeInstance:
+		return Receiver{"Type", value.Of(o.Type), Front}, true
+	}
+	return Receiver{}, false
+}
+
+// Answers reports whether the method may be called on r, if it exists. An instance answers only some of its class's.
+func (r Receiver) Answers(method string) bool {
+	return r.Place != Front || slices.Contains(ClassNamed(r.Class).members, method)
+}
+
+// NoSuch is the failure of a method that r does not have.
+func (r Receiver) NoSuch(method string) error {
+	switch r.Place {
+	case Nowhere:
+		return RaiseText(r.Class + ": no such static member " + method)
+	case Front:
+		return RaiseText(r.Class + ": no such member " + method)
+	}
+	return RaiseText("object: no such method " + method)
+}
