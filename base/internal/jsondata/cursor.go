@@ -1,0 +1,119 @@
+package jsondata
+
+import (
+	"math/bits"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// cursor steps over text that is known to be valid JSON, so none of its moves can fail.
+type cursor struct {
+	text string
+	at   int
+	// escapes is whether there is a backslash anywhere in the text.
+	escapes bool
+}
+
+func (c *cursor) peek() byte { return c.text[c.at] }
+
+func (c *cursor) skipSpace() {
+	for c.text[c.at] <= ' ' {
+		c.at++
+	}
+}
+
+// more moves from an opening bracket, or from the end of an item, to the next item. After the last it moves past the
+// closing bracket, and reports false.
+func (c *cursor) more() bool {
+	c.skipSpace()
+	if !closes(c.peek()) {
+		c.at++
+		if c.skipSpace(); !closes(c.peek()) {
+			return true
+		}
+	}
+	c.at++
+	return false
+}
+
+// Square and curly brackets differ in one bit.
+func opens(b byte) bool  { return b|0x20 == '{' }
+func closes(b byte) bool { return b|0x20 == '}' }
+
+// key returns the name of a member, and moves to its value.
+func (c *cursor) key() string {
+	start := c.at
+	c.at = c.stringEnd(start)
+	quoted := c.text[start:c.at]
+	c.skipSpace()
+	c.at++
+	c.skipSpace()
+	return c.unquote(quoted)
+}
+
+func (c *cursor) unquote(quoted string) string {
+	if c.escapes {
+		return unescape(quoted)
+	}
+	return quoted[1 : len(quoted)-1]
+}
+
+func unescape(quoted string) string { return gjson.Parse(quoted).Str }
+
+// skip moves past a value, and returns its text.
+func (c *cursor) skip() string {
+	text, start := c.text, c.at
+	i := start + 1
+	switch first := text[start]; {
+	case first == '"':
+		i = c.stringEnd(start)
+	case opens(first):
+		for depth := 1; depth > 0; i++ {
+			switch b := text[i]; {
+			case b == '"':
+				i = c.stringEnd(i) - 1
+			case opens(b):
+				depth++
+			case closes(b):
+				depth--
+			}
+		}
+	default:
+		for i < len(text) && text[i] > ' ' && text[i] != ',' && !closes(text[i]) {
+			i++
+		}
+	}
+	c.at = i
+	return text[start:i]
+}
+
+// stringEnd returns the offset after the string that starts at i.
+func (c *cursor) stringEnd(i int) int {
+	text := c.text
+	if i++; !c.escapes {
+		// Most strings end within a word or two, sooner than a call of strings.IndexByte would return.
+		const ones, highs = 0x0101010101010101, 0x8080808080808080
+		for ; i+8 <= len(text); i += 8 {
+			x := word(text[i:i+8]) ^ ones*'"'
+			if quotes := (x - ones) &^ x & highs; quotes != 0 {
+				return i + bits.TrailingZeros64(quotes)/8 + 1
+			}
+		}
+	}
+	for ; text[i] != '"'; i++ {
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return i + 1
+}
+
+// word compiles to one load.
+func word(s string) uint64 {
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// mostValues bounds the number of values in a JSON text.
+func mostValues(text string) int { return 1 + strings.Count(text, ",") + brackets(text) }

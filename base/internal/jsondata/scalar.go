@@ -1,0 +1,104 @@
+package jsondata
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// number converts a JSON number to its declared type, or else to a long, a double or, past a long, a decimal.
+func number(text string, declared value.Kind, language bytecode.Language) (value.Value, error) {
+	switch declared {
+	case value.KindDecimal:
+		return value.ParseDecimal(text)
+	case value.KindString:
+		return value.String(strings.Clone(text)), nil
+	}
+	n, whole, small := smallInteger(text)
+	switch {
+	case small:
+		return Convert(value.Long(n), declared)
+	case declared == value.KindDouble || declared == value.KindNil && !whole:
+		f, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			return value.Nil, fmt.Errorf("the number %s is outside the range of double", value.Excerpt(text))
+		}
+		return value.Double(f), nil
+	case declared == value.KindNil:
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return value.Long(n), nil
+		}
+		if language == bytecode.XLang {
+			return value.Nil, fmt.Errorf("the integer %s does not fit in 64 bits", value.Excerpt(text))
+		}
+	}
+	exact, err := value.ParseDecimal(text)
+	if err != nil {
+		return value.Nil, err
+	}
+	return Convert(exact, declared)
+}
+
+// smallInteger reports whether a JSON number is written as an integer, and reads it if it is too short to overflow.
+func smallInteger(text string) (n int64, whole, small bool) {
+	digits, negative := strings.CutPrefix(text, "-")
+	for i := range len(digits) {
+		digit := digits[i] - '0'
+		if digit > 9 {
+			return 0, false, false
+		}
+		n = n*10 + int64(digit)
+	}
+	if negative {
+		n = -n
+	}
+	return n, true, len(digits) <= 18
+}
+
+// Convert gives an input value its declared type, if it has one. It is value.Convert without the guesses: null stays
+// null, a fraction is no integer, a bool is true or false, and a comma is no part of a number.
+func Convert(v value.Value, declared value.Kind) (value.Value, error) {
+	if declared == value.KindNil {
+		return v, nil
+	}
+	return convert(v, declared)
+}
+
+func convert(v value.Value, to value.Kind) (value.Value, error) {
+	numeric := value.IsNumber(value.Scalar(to, 0)) || to == value.KindDecimal
+	switch from := v.Kind(); {
+	case from == to || from == value.KindNil || from == value.KindAbsent:
+		return v, nil
+	case from == value.KindString && to == value.KindBool:
+		return value.Parse(to, v.Str())
+	case from == value.KindBool && to == value.KindString:
+		return value.String(value.Format(v)), nil
+	case from == value.KindString && numeric:
+		return numericText(v.Str(), to)
+	}
+	converted, err := value.Convert(v, to)
+	if err == nil && value.IsNumber(v) && value.IsInteger(converted) && !value.Equal(v, converted) {
+		return value.Nil, fmt.Errorf("%s is not a valid %s: expected a whole number", value.Format(v), to)
+	}
+	return converted, err
+}
+
+func numericText(text string, to value.Kind) (value.Value, error) {
+	switch {
+	case strings.Contains(text, ","):
+		return value.Nil, fmt.Errorf("%s is not a valid %s: a comma could mark decimals or thousands",
+			value.Excerpt(text), to)
+	case to == value.KindDecimal:
+		return value.ParseDecimal(text)
+	}
+	v, err := value.Parse(to, text)
+	if err != nil { // a spreadsheet may write the integer 3 as 3.00
+		if exact, notNumber := value.ParseDecimal(text); notNumber == nil {
+			return convert(exact, to)
+		}
+	}
+	return v, err
+}
