@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // KindNamed returns the kind that has that name in Hyperlambda source.
@@ -172,4 +173,26 @@ func parseBytes(text string) (Value, error) {
 		return Nil, fmt.Errorf("%s is not valid bytes: expected padded base64", Excerpt(text))
 	}
 	return Text(KindBytes, string(data)), nil
+}
+
+// ParseCost returns the fuel for Parse.
+func ParseCost(k Kind, text string) int {
+	const call, wide = 20, 300
+	switch {
+	case k == KindString:
+		return 0
+	case k == KindPath: // each level of braces reads its text again
+		return call + len(text)*(2+min(strings.Count(text, "{"), MaxPathNesting))
+	case k == KindDecimal && len(text) >= len(powersOfTen):
+		return wide + len(text)
+	}
+	return call + 2*len(text)
+}
+
+// MostPathSize returns a bound on the Size of the path that ParsePath makes of text, to charge beforehand.
+func MostPathSize(text string) int {
+	const stepSize = int(unsafe.Sizeof(Step{}))
+	paths := 1 + strings.Count(text, "{")
+	steps := paths + strings.Count(text, "/")
+	return 2*steps*stepSize + (2*steps+strings.Count(text, "|"))*ValueSize + len(text)*min(paths, MaxPathNesting+1)
 }
