@@ -1,13 +1,16 @@
 package catalog
 
 import (
+	"github.com/xlc-vm/xlc/base/internal/slots/formats"
+	"github.com/xlc-vm/xlc/base/internal/slots/texts"
 	"github.com/xlc-vm/xlc/vm"
 )
 
 // hyperlambdaGroups lists Hyperlambda's slots, a line per package.
 func hyperlambdaGroups() [][]vm.Slot {
 	return [][]vm.Slot{
-		nil,
+		texts.Slots(),
+		formats.Slots(),
 	}
 }
 

@@ -1,0 +1,83 @@
+package text
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// JoinValues joins Hyperlambda values as text. Each may be a selection, which stands for the resolved values of its
+// matches. A null is an empty item.
+func JoinValues(m *value.Meter, selections []value.Value, separator string) (string, error) {
+	if short, ok := joinShort(selections, separator); ok {
+		return short, m.Alloc(len(short))
+	}
+	// One pass measures and another writes, so that only the result is allocated.
+	j := joiner{Builder: Builder{Meter: m}, separator: separator}
+	if err := j.pass(selections); err != nil || !j.Reserve(j.size) {
+		return "", cmp.Or(err, j.err)
+	}
+	j.writing, j.between = true, ""
+	if err := j.pass(selections); err != nil {
+		return "", err
+	}
+	return j.Text()
+}
+
+// longestWhole is the length of the smallest long.
+const longestWhole = 20
+
+// joinShort takes the common case of a few short strings and whole numbers.
+func joinShort(values []value.Value, separator string) (string, bool) {
+	if separator != "" || len(values) > 16 {
+		return "", false
+	}
+	joined := make([]byte, 0, 128)
+	for _, v := range values {
+		switch room := cap(joined) - len(joined); {
+		case v.IsString() && len(v.Str()) <= room:
+			joined = append(joined, v.Str()...)
+		case v.IsWhole() && longestWhole <= room:
+			joined = strconv.AppendInt(joined, v.Int64(), 10)
+		default:
+			return "", false
+		}
+	}
+	return string(joined), true
+}
+
+type joiner struct {
+	Builder
+	// between is what goes before the next item: nothing at first, and then the separator.
+	separator, between string
+	size               int
+	writing            bool
+}
+
+func (j *joiner) pass(selections []value.Value) error {
+	for _, selection := range selections {
+		if err := selection.Resolved(j.Meter, j.item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *joiner) item(v value.Value) (err error) {
+	s, digits := "", make([]byte, 0, longestWhole)
+	if v.IsWhole() {
+		digits = strconv.AppendInt(digits, v.Int64(), 10)
+	} else if s, err = Of(j.Meter, v); err != nil {
+		return err
+	}
+	size := len(j.between) + len(s) + len(digits)
+	if j.writing {
+		j.Add(j.between)
+		j.Add(s)
+		_, _ = j.Write(digits) // the error is kept
+	}
+	j.size, j.between = j.size+size, j.separator
+	j.Spend(2 + len(digits) + size/64)
+	return j.err
+}
