@@ -46,10 +46,11 @@ const (
 
 // A Plan is a string that describes one tree in document order, a byte per step. Steps take operands in turn.
 const (
-	PlanOpen  = '(' // begin a node; takes its name and its value
-	PlanClose = ')' // end it
-	PlanCopy  = 'c' // append copies of the nodes of a selection
-	PlanMove  = 'm' // take over the children of a node that Build, Copy or a slot made for the purpose
+	PlanOpen        = '(' // begin a node; takes its name and its value
+	PlanClose       = ')' // end it
+	PlanCopy        = 'c' // append copies of the nodes of a selection
+	PlanCopySeveral = 's' // the same if it has several nodes, and otherwise nothing
+	PlanMove        = 'm' // take over the children of a node that Build, Copy or a slot made for the purpose
 )
 
 // TargetKind says what an instruction's Target indexes.

@@ -96,7 +96,10 @@ func (t *Thread) build(plan string, operands []value.Value) (value.Value, error)
 }
 
 func (t *Thread) splice(into *value.Node, action byte, operand value.Value) error {
-	if action == bytecode.PlanCopy {
+	switch {
+	case action == bytecode.PlanCopySeveral && operand.Count() < 2:
+		return nil
+	case action == bytecode.PlanCopy || action == bytecode.PlanCopySeveral:
 		return into.AppendCopies(&t.Meter, operand)
 	}
 	donor := operand.Match()

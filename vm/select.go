@@ -229,7 +229,8 @@ var fastForms = [...]struct {
 	FastIsNil: {opIsNil, 1, equal}, FastIsPair: {opIsPair, 1, equal}, FastNot: {opNot, 1, equal},
 	FastExists: {opExists, 1, equal}, FastNotExists: {opExists, 1, unequal},
 	FastFirst: {opFirst, 1, 0}, FastRest: {opRest, 1, 0}, FastCons: {opCons, 2, 0},
-	FastAnd: {opBits, 2, 0}, FastOr: {opBits, 2, 0}, FastXor: {opBits, 2, 0}, FastSecond: {},
+	FastAnd: {opBits, 2, 0}, FastOr: {opBits, 2, 0}, FastXor: {opBits, 2, 0},
+	FastValue: {opRead, 1, 0}, FastSecond: {},
 }
 
 func (s *selector) slotCall(step *step) bool {

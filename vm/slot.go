@@ -62,6 +62,7 @@ const (
 	FastAnd       // bitwise, on two longs
 	FastOr
 	FastXor
+	FastValue  // the value of a selection made by value.Match
 	FastSecond // the second of two operands, as in set-value
 )
 

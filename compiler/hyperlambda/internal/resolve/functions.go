@@ -1,0 +1,287 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/compiler"
+)
+
+// unit is the state of the compilation of one function.
+type unit struct {
+	*compiler.Function
+	function *function
+	root     *node
+	scope    *scope
+	// block is the innermost block, and loop the innermost that repeats.
+	block, loop *block
+	exit        *exit
+	// buffer is that of the innermost strings.builder.
+	buffer *operand
+	// resolvesResult is whether expressions among the children of a return are resolved.
+	resolvesResult bool
+	// unset is the result if none is set.
+	unset operand
+	// imports stands for what is outside, in a part of a running program.
+	imports *node
+	chain   int
+}
+
+// function is a root that is run with a result of its own.
+type function struct {
+	name  string
+	root  *node
+	scope *scope
+	// arguments is the node .arguments, if the function gets one.
+	arguments *node
+	// optionalArguments is whether it gets none when it is given none.
+	optionalArguments bool
+	isProgram         bool
+	// nodes is whether the result may be a holder, and shaped whether an empty one matters.
+	nodes, shaped bool
+	compiled
+}
+
+type compiled struct {
+	code *compiler.Function
+	// called is whether a call has been emitted.
+	called bool
+	// order is the function's place among the definitions, and needs the last place among all that it may call.
+	order, needs int
+	callers      []*function
+}
+
+// scope is the program or a whitelist, with the dynamic slots that it defines.
+type scope struct {
+	outer     *scope
+	number    int32
+	entries   []string
+	functions map[string]*function
+}
+
+// call is a call that is made when only so many dynamic slots have been defined.
+type call struct {
+	at      *node
+	callee  *function
+	defined int
+}
+
+func (r *resolver) newFunction(name string, root *node, in *scope) *function {
+	root.function = &function{name: name, root: root, scope: in}
+	r.functions = append(r.functions, root.function)
+	return root.function
+}
+
+// newScope finds the dynamic slots that root defines. They are known only if each is defined once, and for certain.
+func (r *resolver) newScope(root *node, outer *scope) *scope {
+	s := &scope{outer: outer}
+	for _, n := range root.children {
+		if n.form != formDefine {
+			continue
+		}
+		name := n.source.Value()
+		if !name.IsString() || s.functions[name.Str()] != nil {
+			r.refuse(n, "a dynamic slot has no plain name, or is defined twice")
+		}
+		if s.functions == nil {
+			s.functions = map[string]*function{}
+		}
+		s.functions[name.Str()] = r.withArguments(r.newFunction(name.Str(), n, s), true)
+	}
+	return s
+}
+
+func (r *resolver) codeOf(f *function) *compiler.Function {
+	if f.code == nil {
+		f.code = r.Builder.Function(f.name, f.scope.number)
+	}
+	return f.code
+}
+
+// compile emits a function, whose statements are emitted by contents.
+func (r *resolver) compile(f *function, resolvesResult bool, contents func()) {
+	outer := r.unit
+	r.unit = &unit{Function: r.codeOf(f), function: f, root: f.root, scope: f.scope, resolvesResult: resolvesResult}
+	r.At, r.unset = f.root.position(), r.null()
+	if f.shaped {
+		r.unset = r.Value(bytecode.Move, 0, r.unset)
+	}
+	if f.arguments != nil {
+		r.openArguments(f)
+	}
+	contents()
+	r.Do(bytecode.Return, 0, r.unset)
+	if f.arguments != nil {
+		r.closeArguments(f)
+	}
+	r.Finish()
+	r.unit = outer
+}
+
+func (r *resolver) compileBody(f *function, resolvesResult bool) {
+	r.compile(f, resolvesResult, func() { r.body(f.root) })
+}
+
+func (r *resolver) program(root *node) {
+	r.compileBody(root.function, true)
+	r.describeInput(root.function.arguments)
+}
+
+// define compiles slots.create.
+func (r *resolver) define(n *node) {
+	if n.function == nil || n.patched {
+		r.refuse(n, "%s is not at the top of its program or whitelist", n.name)
+	}
+	r.mention(n)
+	r.defined++
+	n.function.order = r.defined
+	r.compileBody(n.function, false)
+}
+
+// whitelist compiles the slot of that name.
+func (r *resolver) whitelist(n *node) {
+	vocabulary, lambda := n.named("vocabulary", nil), n.named(".lambda", nil)
+	if len(vocabulary) == 0 || len(lambda) == 0 || n.patched || r.outside != nil {
+		r.refuse(n, "this whitelist is only known at run time")
+	}
+	root := n.children[lambda[0]]
+	if root.function == nil {
+		s := r.newScope(root, r.unit.scope)
+		for _, entry := range n.children[vocabulary[0]].children {
+			if pin := entry.source.Value(); pin.IsNil() {
+				s.entries = append(s.entries, entry.name)
+			} else if entry.name == "signal" && pin.IsString() {
+				s.entries = append(s.entries, "signal:"+pin.Str())
+			} else {
+				r.refuse(entry, "the vocabulary has a pin")
+			}
+		}
+		r.newFunction(n.name, root, s)
+	}
+	f := root.function
+	f.scope.number = r.Scope(r.unit.scope.number, f.scope.entries)
+	r.compileBody(f, true)
+	r.invoke(n, f, nil)
+}
+
+// call compiles signal, execute, try-signal and invoke.
+func (r *resolver) call(n *node) {
+	if n.name == "execute" {
+		r.unwrapLists(n)
+	}
+	var f *function
+	if n.name == "invoke" {
+		f = r.lambda(n)
+	} else if f = r.dynamicSlot(n); f == nil {
+		return
+	}
+	r.invoke(n, f, r.passArguments(n, f))
+}
+
+// dynamicSlot finds the function that n signals. For one that the host has bound, it compiles the call itself.
+func (r *resolver) dynamicSlot(n *node) *function {
+	name := r.resolve(n).literal
+	if !name.IsString() {
+		r.refuse(n, "the name of the dynamic slot is only known at run time")
+	}
+	var f *function
+	for s := r.unit.scope; s != nil; s = s.outer {
+		if s.outer != nil && !slices.Contains(s.entries, "signal:"+name.Str()) {
+			r.refuse(n, "the whitelist has no entry signal:%s", name.Str())
+		}
+		if f == nil {
+			f = s.functions[name.Str()]
+		}
+	}
+	if f == nil && r.outside != nil {
+		f = r.adopt(name.Str())
+	}
+	if f == nil {
+		r.signalHost(n, name.Str())
+	}
+	return f
+}
+
+func (r *resolver) signalHost(n *node, name string) {
+	host := r.Signatures(name)
+	if host == nil || host.Group != "host" || host.Children != bytecode.Listed || r.unit.scope.outer != nil || r.outside != nil {
+		r.refuse(n, "the program does not define the dynamic slot %s", name)
+	}
+	var args []operand
+	for _, child := range r.written(n) {
+		args = append(args, r.operand(r.resolve(child)))
+	}
+	r.mention(n)
+	result := r.Value(bytecode.CallSlot, r.Capability(name), args...)
+	if r.clear(n); host.Result == bytecode.SetsValue {
+		r.assign(n, computed(result), 0)
+	} else {
+		r.receive(n, result)
+	}
+}
+
+// lambda finds the data node that n invokes, which must be as it was written.
+func (r *resolver) lambda(n *node) *function {
+	f := r.matches(n, toRead)
+	if len(f.nodes) != 1 || f.nodes[0].role != data || f.nodes[0].source == nil || f.nodes[0].patched || r.unit.scope.outer != nil {
+		r.refuse(n, "the code that invoke runs is only known at run time")
+	}
+	template := f.nodes[0]
+	if template.invoked == nil {
+		if template.source.Child(".arguments") != nil {
+			r.refuse(n, "the code that invoke runs has its own .arguments")
+		}
+		template.invoked = r.withArguments(r.newFunction(template.name, r.mirror(template.source, nil, body), r.unit.scope), false)
+	}
+	if template.invoked.code == nil {
+		r.compileBody(template.invoked, false)
+	}
+	return template.invoked
+}
+
+// invoke emits a call, and leaves its result in n.
+func (r *resolver) invoke(n *node, f *function, args []operand) {
+	f.called = true
+	if f.callers = append(f.callers, r.function); r.resolvesResult {
+		r.calls = append(r.calls, call{n, f, r.defined})
+	}
+	result := r.Register()
+	r.Emit(bytecode.Invoke, r.Capability(n.name), result, r.codeOf(f).Index, args...)
+	n.sealed = false
+	if r.clear(n); f.nodes {
+		r.receive(n, result)
+	} else {
+		r.assign(n, computed(result), 0)
+	}
+}
+
+// receive leaves in n a result that may be a holder.
+func (r *resolver) receive(n *node, result operand) {
+	if n.observed {
+		r.become(n, r.intrinsic("%holder", result), true)
+		return
+	}
+	r.assign(n, computed(r.intrinsic("%value", result)), 0)
+	n.lazy = true
+}
+
+// checkDefinitions makes sure that no call can reach a dynamic slot before its definition.
+func (r *resolver) checkDefinitions() {
+	if len(r.calls) == 0 {
+		return
+	}
+	latestFirst := slices.SortedFunc(slices.Values(r.functions), func(a, b *function) int { return b.order - a.order })
+	for _, f := range latestFirst {
+		for waiting := []*function{f}; len(waiting) > 0; waiting = waiting[1:] {
+			if caller := waiting[0]; caller.needs < f.order {
+				caller.needs = f.order
+				waiting = append(waiting, caller.callers...)
+			}
+		}
+	}
+	for _, c := range r.calls {
+		if c.callee.needs > c.defined {
+			r.refuse(c.at, "a dynamic slot may be called before it is defined")
+		}
+	}
+}

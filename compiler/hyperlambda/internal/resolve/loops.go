@@ -1,0 +1,114 @@
+package resolve
+
+import (
+	"github.com/xlc-vm/xlc/bytecode"
+)
+
+// repeat compiles code that may run many times.
+func (r *resolver) repeat(compile func()) {
+	outer := r.loop
+	r.branch(func() {
+		r.loop = r.block
+		compile()
+	})
+	r.loop = outer
+}
+
+// while puts the test after the body, so that a pass takes one jump.
+func (r *resolver) while(n *node) {
+	top, test := r.Label(), r.Label()
+	r.Jump(bytecode.Jump, 0, test)
+	r.Place(top)
+	r.repeat(func() {
+		from := r.Len()
+		lambda := r.condition(n, true, top)
+		condition := r.Cut(from)
+		for _, child := range n.children {
+			if lambda != n && child.role == statement {
+				// The registers of the test are not kept through the body.
+				child.state = state{opaque: true, sealed: true, patched: true}
+			}
+		}
+		r.body(lambda)
+		r.Place(test)
+		r.Paste(condition)
+	})
+	n.opaque, n.sealed = true, true
+}
+
+// point makes a node that the slot inserts, such as .dp, refer to an item.
+func (r *resolver) point(n *node, name string, item operand, from found) {
+	if from.owner == nil {
+		from.owner = r.stray()
+	}
+	r.insert(n, name).item = &found{owner: from.owner, start: item, depth: from.depth}
+}
+
+// stray returns an owner for nodes that belong to no tree that the code can name.
+func (r *resolver) stray() *node { return &node{name: "an item"} }
+
+func (r *resolver) forEach(n *node) {
+	f := r.matches(n, toHold)
+	r.passesOver(n, r.run(bytecode.Walk, f), r.null(), func(item operand) {
+		r.point(n, ".dp", item, f)
+		r.body(n)
+	})
+}
+
+// passesOver compiles a loop over an iterator, and returns the register that holds its outcome afterwards.
+func (r *resolver) passesOver(n *node, iterator, told operand, pass func(item operand)) operand {
+	item, top, done := r.Register(), r.Label(), r.Label()
+	r.Place(top)
+	r.Emit(bytecode.Next, 0, item, int32(done), iterator, told)
+	r.repeat(func() { pass(item) })
+	r.Jump(bytecode.Jump, r.Capability(n.name), top)
+	r.Place(done)
+	return item
+}
+
+// iterate compiles map, filter, include and sort, whose slots give an iterator that is told the result of each pass.
+func (r *resolver) iterate(n *node) {
+	var f found
+	var selection operand
+	if n.form == formSort {
+		selection = r.selection(r.matches(n, toRead))
+	} else {
+		f = r.matches(n, toHold)
+		selection = r.run(bytecode.Select, f)
+	}
+	if n.name == "include" && f.owner != nil {
+		r.mustChange(n, f, 0)
+	}
+	iterator, told := r.Value(bytecode.CallSlot, r.Capability(n.name), selection), r.Value(bytecode.Move, 0, r.null())
+	outcome := r.passesOver(n, iterator, told, func(item operand) {
+		if n.form == formSort {
+			r.comparison(n, r.intrinsic("%first", item), r.intrinsic("%rest", item), told)
+			return
+		}
+		outer := r.exit
+		r.exit = &exit{told, r.Label()}
+		r.point(n, ".dp", item, f)
+		r.body(n)
+		r.Move(told, r.null())
+		r.Place(r.exit.label)
+		r.exit = outer
+	})
+	if n.name == "include" {
+		n.sealed, n.inserting = false, false
+		r.clear(n)
+		return
+	}
+	n.inserting = false
+	r.become(n, outcome, true)
+}
+
+// comparison compiles the body of sort, which leaves .result in the register result.
+func (r *resolver) comparison(n *node, lhs, rhs, result operand) {
+	verdict, outer := r.insert(n, ".result"), r.exit
+	r.Move(result, r.null())
+	verdict.value, verdict.variable, r.exit = computed(result), true, noExit
+	r.point(n, ".lhs", lhs, found{})
+	r.point(n, ".rhs", rhs, found{})
+	r.body(n)
+	r.exit = outer
+}

@@ -1,0 +1,328 @@
+package resolve
+
+import (
+	"strings"
+
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// slot compiles a statement that its signature describes.
+func (r *resolver) slot(n *node) {
+	s := n.signature
+	if s.Subject == bytecode.OwnNode || s.Has(bytecode.Builds) || s.Has(bytecode.MakesPaths) && !convertsToData(n) {
+		r.refuse(n, "%s works on the running tree, or makes code or references", n.name)
+	}
+	if s.CountsChildren() && !bytecode.Within(len(r.written(n)), s.Min, s.Max) {
+		r.refuse(n, "%s has the wrong number of children", n.name)
+	}
+	if s.Runs {
+		r.operands(n.children)
+	}
+	slot := r.Capability(n.name)
+	switch {
+	case s.Result == bytecode.Updates:
+		r.update(n, slot)
+	case s.Has(bytecode.ChangesChildren) || s.Has(bytecode.ChangesSiblings):
+		r.reshape(n, slot)
+	case n.name == "get-value":
+		r.assign(n, r.resolve(n), slot)
+	default:
+		args := r.childArguments(n, r.subject(n, make([]operand, 0, 4)))
+		if least, most := s.Arity(); !bytecode.Within(len(args), least, most) {
+			r.refuse(n, "%s has the wrong number of arguments", n.name)
+		}
+		r.conclude(n, r.Value(bytecode.CallSlot, slot, args...))
+	}
+	if s.Clears {
+		r.clear(n)
+	}
+}
+
+// convertsToData reports whether n is a convert to a written type that is neither x nor node.
+func convertsToData(n *node) bool {
+	if n.name != "convert" || len(n.children) == 0 {
+		return false
+	}
+	target := n.children[0].value.literal
+	return target.IsString() && target.Str() != "x" && target.Str() != "node"
+}
+
+func (r *resolver) clear(n *node) {
+	n.cleared, n.tails = true, nil
+	n.patch()
+}
+
+// written returns the children of a statement that must have no others.
+func (r *resolver) written(n *node) []*node {
+	if len(n.tails) > 0 {
+		r.refuse(n, "add gives %s children that are only known at run time", n.name)
+	}
+	return n.children
+}
+
+// literal returns the raw value of a statement whose meaning depends on it.
+func (r *resolver) literal(n *node) value.Value {
+	if n.value.computed || n.value.literal.Node() != nil {
+		r.refuse(n, "the value of %s is only known at run time", n.name)
+	}
+	return n.value.literal
+}
+
+// subject appends the arguments that come from the statement's own value.
+func (r *resolver) subject(n *node, args []operand) []operand {
+	s := n.signature
+	switch s.Subject {
+	case bytecode.Resolved:
+		args = append(args, r.operand(r.resolve(n)))
+	case bytecode.FirstOperand:
+		if !r.literal(n).IsNil() {
+			args = append(args, r.operand(r.resolve(n)))
+		}
+	case bytecode.MatchedValuesIfChildless, bytecode.MatchedValues, bytecode.MatchedNodes:
+		switch {
+		case s.Subject == bytecode.MatchedValuesIfChildless && len(n.children) > 0:
+		case s.Literal && n.value.literal.Path() == nil:
+			args = append(args, r.operand(r.raw(n)))
+		case s.Subject == bytecode.MatchedNodes:
+			args = append(args, r.selection(r.matches(n, toRead)))
+		default:
+			args = append(args, r.valueSelection(n, r.matches(n, toRead)))
+		}
+	}
+	if s.Labelled {
+		label := value.Nil
+		if path := n.source.Value().Path(); path != nil && path == n.value.literal.Path() {
+			label = value.String(path.Steps[len(path.Steps)-1].Text)
+		} else if n.value.literal.Path() != nil {
+			r.refuse(n, "the expression of %s was replaced", n.name)
+		}
+		args = append(args, r.Constant(label))
+	}
+	return args
+}
+
+// childArguments appends the arguments that come from the statement's children.
+func (r *resolver) childArguments(n *node, args []operand) []operand {
+	switch s := n.signature; s.Children {
+	case bytecode.Listed, bytecode.Dotted:
+		for _, child := range r.written(n) {
+			if s.Children == bytecode.Listed || r.is(child, ".") {
+				args = append(args, r.operand(r.resolve(child)))
+			}
+		}
+	case bytecode.Named:
+		for name := range strings.SplitSeq(s.Names, " ") {
+			if named := r.childrenNamed([]*node{n}, name, toRead); len(named) > 0 {
+				args = append(args, r.operand(r.resolve(named[0])))
+			} else {
+				args = append(args, r.absent())
+			}
+		}
+	case bytecode.Tree:
+		args = append(args, r.holdChildren("", r.null(), resolving, n))
+	case bytecode.RawTree:
+		args = append(args, r.holdChildren("", r.null(), exactly, n))
+	case bytecode.Grandchildren:
+		args = append(args, r.grandchildren(n))
+	}
+	return args
+}
+
+func (r *resolver) grandchildren(n *node) operand {
+	if only := n.children; len(only) == 1 && only[0].holder && n.signature.Clears {
+		return only[0].tree
+	}
+	return r.holdChildren("", r.null(), consuming, n.children...)
+}
+
+// conclude leaves a slot's result in its statement.
+func (r *resolver) conclude(n *node, result operand) {
+	switch s := n.signature; s.Result {
+	case bytecode.SetsValue:
+		r.assign(n, computed(result), 0)
+	case bytecode.SetsNodes, bytecode.AddsNodes:
+		if !s.Clears && len(r.written(n)) > 0 {
+			r.refuse(n, "%s adds to children of its own", n.name)
+		}
+		r.become(n, result, s.Result == bytecode.SetsNodes)
+	}
+}
+
+// become gives a statement the children of a holder, and perhaps its value.
+func (r *resolver) become(n *node, holder operand, withValue bool) {
+	if n.variable {
+		r.refuse(n, "the result of %s is also written to from a branch or a loop", n.name)
+	}
+	r.clear(n)
+	n.real, n.holder, n.holdsValue, n.tree, n.sealed, n.opaque = true, true, withValue, holder, false, false
+}
+
+// update compiles set-value, math.increment and their like.
+func (r *resolver) update(n *node, slot bytecode.Cap) {
+	f := r.matches(n, toRead)
+	if len(f.nodes) == 1 {
+		if target := f.nodes[0]; !target.real && (target.isField() || target.arguments != nil || target.lazy && target.role == data) {
+			r.realize(f.nodes)
+		}
+		if target := f.nodes[0]; target.real && target.holdsValue {
+			f = found{owner: target, start: target.tree}
+		}
+	}
+	if f.owner != nil {
+		r.mustChange(n, f, 0)
+		r.Do(bytecode.CallEach, slot, r.childArguments(n, []operand{r.run(bytecode.Select, f)})...)
+		return
+	}
+	for _, target := range f.nodes {
+		r.prepareWrite(target)
+	}
+	var given content
+	if len(n.children) > 0 {
+		given = r.resolve(n.children[0])
+	}
+	if given.of != nil && len(f.nodes) > 1 {
+		given = computed(r.Value(bytecode.Move, 0, given.register))
+	}
+	if len(f.nodes) == 0 {
+		r.mention(n)
+	}
+	for _, target := range f.nodes {
+		if n.name == "set-value" {
+			r.assign(target, given, slot)
+			continue
+		}
+		args := []operand{r.operand(r.plain(target)), r.operand(given)}[:1+min(len(n.children), 1)]
+		for _, further := range n.children[min(len(n.children), 1):] {
+			args = append(args, r.operand(r.resolve(further)))
+		}
+		r.assign(target, computed(r.Value(bytecode.CallSlot, slot, args...)), 0)
+	}
+}
+
+// prepareWrite makes sure that assign can change the value of a known node from here.
+func (r *resolver) prepareWrite(n *node) {
+	switch {
+	case n.role == body, n.running, n.item != nil, n.optional, n.real && n.holdsValue, n.lazy,
+		n.form != formOther && n.form != formReturn && n.form != formAppend && !n.cleared:
+		r.refuse(n, "the value of %s is changed, which steers how it runs", n.name)
+	case !n.variable && !r.isStraight(n):
+		r.promote(promotion{n, toVariable})
+	}
+}
+
+// reshape compiles add, set-name, remove-nodes and their like.
+func (r *resolver) reshape(n *node, slot bytecode.Cap) {
+	f := r.matches(n, toRead)
+	if len(f.nodes) == 1 {
+		switch target := f.nodes[0]; {
+		case n.name == "add" && target.holder:
+			f = found{owner: target, start: target.tree}
+		case n.name == "add" && !target.lazy && (target.role == statement || target.isArgument()):
+			r.addToCall(n, target, slot)
+			return
+		case n.name == "set-name" && target.isArgument() && !target.parent.runs && r.isStraight(target):
+			r.rename(n, target, slot)
+			return
+		}
+	}
+	if len(f.nodes) > 0 {
+		r.realize(f.nodes)
+		if f = r.matches(n, toRead); len(f.nodes) == 1 && f.nodes[0].holder && n.name == "add" {
+			f = found{owner: f.nodes[0], start: f.nodes[0].tree}
+		} else if len(f.nodes) > 0 {
+			r.refuse(n, "%s changes the result of a statement", n.name)
+		}
+	}
+	if f.owner != nil {
+		depth := 0
+		if n.signature.Has(bytecode.ChangesSiblings) {
+			depth = 1
+		}
+		r.mustChange(n, f, depth)
+	}
+	r.conclude(n, r.Value(bytecode.CallSlot, slot, r.childArguments(n, []operand{r.run(bytecode.Select, f)})...))
+}
+
+// addToCall compiles an add that patches the arguments of a statement.
+func (r *resolver) addToCall(n, target *node, slot bytecode.Cap) {
+	if target.running || target.sealed || target.runs && !target.cleared {
+		r.refuse(n, "add changes the statements of %s", target.name)
+	}
+	if r.isStraight(target) {
+		added := r.grandchildren(n)
+		r.Do(bytecode.CallMove, slot, added)
+		target.tails = append(target.tails, tail{tree: added, loop: r.loop})
+		target.patch()
+		return
+	}
+	if b, _ := r.owner(target); len(target.tails) == 0 || target.tails[len(target.tails)-1].opened != b.current {
+		r.promote(promotion{target, toTail})
+	}
+	r.Do(bytecode.CallSlot, slot, target.tails[len(target.tails)-1].tree, r.grandchildren(n))
+}
+
+// rename compiles a set-name that patches an argument of a statement.
+func (r *resolver) rename(n, target *node, slot bytecode.Cap) {
+	name := r.childArguments(n, nil)
+	if len(name) == 0 {
+		name = append(name, r.null())
+	}
+	target.newName = r.intrinsic("%name", name[0])
+	r.Do(bytecode.CallMove, slot, target.newName)
+	target.renamed, target.parent.renamedChild = true, true
+	target.patch()
+}
+
+// unwrap compiles the slot of that name.
+func (r *resolver) unwrap(n *node) {
+	if len(r.written(n)) > 0 {
+		r.refuse(n, "unwrap has children")
+	}
+	f := r.matches(n, toUnwrap)
+	if len(f.inner) > 0 {
+		r.run(bytecode.Select, f) // for its failures: real nodes hold no expression
+	}
+	for _, target := range f.nodes {
+		path := target.value.literal.Path()
+		if path == nil || target.real && target.holdsValue {
+			continue
+		}
+		if r.prepareWrite(target); !r.isStraight(target) {
+			r.refuse(n, "unwrap reaches out of its branch or loop")
+		}
+		r.assign(target, r.single(target, r.find(target, path, toRead), r.raw), 0)
+	}
+	r.mention(n)
+}
+
+// unwrapLists does to n's descendants what yield and execute do, just before they are consumed.
+func (r *resolver) unwrapLists(n *node) {
+	for _, child := range r.childrenOf(n, toUnwrap) {
+		if path := child.value.literal.Path(); path != nil {
+			r.unwrapList(child, path)
+		}
+		r.unwrapLists(child)
+	}
+}
+
+func (r *resolver) unwrapList(n *node, path *value.Path) {
+	if r.is(n, "node_reference") {
+		r.refuse(n, "node_reference makes a reference")
+	}
+	f := r.find(n, path, toRead)
+	var c content
+	switch {
+	case f.owner != nil && path.Steps[len(path.Steps)-1].Kind == value.StepChildren:
+		n.tails = append(n.tails, tail{tree: r.run(bytecode.Select, f), action: bytecode.PlanCopy})
+	case f.owner != nil && len(f.steps) > 0:
+		selection := r.run(bytecode.Select, f)
+		n.tails = append(n.tails, tail{tree: selection, action: bytecode.PlanCopySeveral})
+		c = computed(r.intrinsic("%value", selection))
+	case len(f.nodes) > 1 || len(f.nodes) == 1 && path.Steps[len(path.Steps)-1].Kind == value.StepChildren:
+		n.tails = append(n.tails, tail{tree: r.hold(f.nodes, exactly), loop: r.loop})
+	default:
+		c = r.single(n, f, r.raw)
+	}
+	r.assign(n, c, 0)
+}
