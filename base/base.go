@@ -1,0 +1,154 @@
+// Package base runs scripts that you do not trust, in Hyperlambda or x-lang.
+//
+// A [Base] is a sandbox: a vocabulary of slots that scripts may call, and limits on what they may spend. A new one has
+// no slots until it is given some, and every limit is on.
+//
+//	b, err := base.New(base.Allow("if", "mt", "math.*", "return"), base.Bind("discount", discount))
+//	rule, err := b.Compile("rule.hl", source) // refused here if it names anything else
+//	result, err := rule.Run(ctx, order)       // a struct, a map, a slice or JSON
+//
+// A Base and a [Program] never change, and any number of goroutines may use them. No run sees anything of another.
+// For evaluations that build on one another, use a [Session].
+//
+// A script is refused with a [SyntaxError], [CapabilityError] or [BytecodeError], and a run ends with an [InputError],
+// [ScriptError] or [LimitError]. [Diagnostics] gives the details of any of them.
+package base
+
+import (
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/xlc-vm/xlc/base/internal/catalog"
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+// Language is a source language.
+type Language = bytecode.Language
+
+// The languages.
+const (
+	Hyperlambda = bytecode.Hyperlambda
+	XLang       = bytecode.XLang
+)
+
+var languages = [...]Language{Hyperlambda, XLang}
+
+// LanguageOf returns the language of a file whose name ends in .hl or .x.
+func LanguageOf(name string) (language Language, ok bool) {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".hl":
+		return Hyperlambda, true
+	case ".x":
+		return XLang, true
+	}
+	return 0, false
+}
+
+// Base is a vocabulary and a set of limits. It is safe for concurrent use.
+type Base struct {
+	settings
+	// own has the slots that this base has beyond the catalogue, or in place of its entries. It may hold nil.
+	own  [len(languages)]*catalog.Table
+	host vm.Host
+}
+
+// New returns a base with the default limits and no slots but those that the options give it.
+func New(options ...Option) (*Base, error) {
+	b := &Base{settings: settings{limits: vm.DefaultLimits(), now: time.Now, random: systemRandom}}
+	return b.configure(nil, options)
+}
+
+// Child returns a base that has what b has, changed by the options. It can only lose built-in slots and lower limits:
+// [Allow] keeps the slots that are both listed and in b, and a limit above b's has no effect. It may [Bind] functions
+// of its own, and have another output, clock or configuration.
+func (b *Base) Child(options ...Option) (*Base, error) {
+	return (&Base{settings: b.inherited(), own: b.own}).configure(b, options)
+}
+
+func (b *Base) configure(parent *Base, options []Option) (*Base, error) {
+	for _, option := range options {
+		if err := option(&b.settings); err != nil {
+			return nil, err
+		}
+	}
+	if parent != nil {
+		b.limits = lower(b.limits, parent.limits)
+	}
+	if err := b.addSlots(); err != nil {
+		return nil, err
+	}
+	if err := b.settleVocabulary(parent); err != nil {
+		return nil, err
+	}
+	b.fillHost()
+	return b, nil
+}
+
+func lower(a, b vm.Limits) vm.Limits {
+	return vm.Limits{
+		Fuel: min(a.Fuel, b.Fuel), Memory: min(a.Memory, b.Memory), Depth: min(a.Depth, b.Depth),
+		Output: min(a.Output, b.Output), Timeout: min(a.Timeout, b.Timeout),
+	}
+}
+
+// addSlots makes the slots that the options have asked for.
+func (b *Base) addSlots() error {
+	if len(b.bindings) == 0 {
+		return nil
+	}
+	for _, language := range languages {
+		slots := make([]vm.Slot, 0, len(b.bindings))
+		for _, binding := range b.bindings {
+			slot, err := binding.slot(language)
+			if err != nil {
+				return err
+			}
+			slots = append(slots, slot)
+		}
+		b.own[language] = b.own[language].With(language, slots)
+	}
+	return nil
+}
+
+func (b *Base) fillHost() {
+	h := &b.host
+	h.Vocabulary, h.Limits, h.Static, h.Trace = b.vocabulary, b.limits, b.static, b.trace
+	h.Output, h.Input, h.Now, h.Random = b.output, b.stdin, b.now, b.random
+	for _, language := range languages {
+		h.Runtimes[language] = newRuntime(language,
+			func(name string) *vm.Slot { return b.find(language, name) },
+			func() []*vm.Slot { return b.all(language) })
+	}
+}
+
+// find returns a slot, granted or not, or nil.
+func (b *Base) find(language Language, name string) *vm.Slot {
+	if slot := b.own[language].Find(name); slot != nil {
+		return slot
+	}
+	return catalog.Of(language).Find(name)
+}
+
+// all returns every slot, granted or not.
+func (b *Base) all(language Language) []*vm.Slot {
+	builtIn, own := catalog.Of(language).All(), b.own[language]
+	if own == nil {
+		return builtIn
+	}
+	kept := slices.DeleteFunc(slices.Clone(builtIn), func(slot *vm.Slot) bool { return own.Find(slot.Name) != nil })
+	return append(kept, own.All()...)
+}
+
+// Limits returns what each run may spend.
+func (b *Base) Limits() Limits { return b.limits }
+
+// systemSource is the runtime's generator, which is safe for concurrent use.
+type systemSource struct{}
+
+func (systemSource) Uint64() uint64 { return rand.Uint64() }
+
+var systemRandom = rand.New(systemSource{})

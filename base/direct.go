@@ -1,0 +1,102 @@
+package base
+
+import (
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// basic is a type that crosses without reflection.
+type basic interface {
+	int | int64 | float64 | string | bool
+}
+
+// direct returns a Func that calls f without reflection if its signature is a common one: one or two arguments of one
+// basic type, a basic result and perhaps an error. Arguments that need converting still go to general.
+func direct(f any, general Func) Func {
+	for _, try := range [...]func(any, Func) Func{
+		taking[int], taking[int64], taking[float64], taking[string], taking[bool],
+	} {
+		if found := try(f, general); found != nil {
+			return found
+		}
+	}
+	return general
+}
+
+func taking[A basic](f any, general Func) Func {
+	for _, try := range [...]func(any, Func) Func{
+		shaped[A, int], shaped[A, int64], shaped[A, float64], shaped[A, string], shaped[A, bool],
+	} {
+		if found := try(f, general); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func shaped[A, R basic](f any, general Func) Func {
+	var arity int
+	var apply func(a, b A) (R, error)
+	switch f := f.(type) {
+	case func() R:
+		apply = func(A, A) (R, error) { return f(), nil }
+	case func(A) R:
+		arity, apply = 1, func(a, _ A) (R, error) { return f(a), nil }
+	case func(A) (R, error):
+		arity, apply = 1, func(a, _ A) (R, error) { return f(a) }
+	case func(A, A) R:
+		arity, apply = 2, func(a, b A) (R, error) { return f(a, b), nil }
+	case func(A, A) (R, error):
+		arity, apply = 2, f
+	default:
+		return nil
+	}
+	return func(call Call, args []Value) (Value, error) {
+		var a, b A
+		if len(args) != arity || arity > 0 && !load(&a, args[0]) || arity > 1 && !load(&b, args[1]) {
+			return general(call, args)
+		}
+		result, err := apply(a, b)
+		if err != nil {
+			return value.Nil, err
+		}
+		return store(call, &result)
+	}
+}
+
+// load sets *target to v, if v is of that type already.
+func load(target any, v Value) bool {
+	switch target := target.(type) {
+	case *int:
+		*target = int(v.Int64())
+		return v.IsWhole() && int64(*target) == v.Int64()
+	case *int64:
+		*target = v.Int64()
+		return v.IsWhole()
+	case *float64:
+		if *target = v.Float64(); v.IsWhole() {
+			*target = float64(v.Int64())
+		}
+		return v.IsDouble() || v.IsWhole()
+	case *string:
+		*target = v.Str()
+		return v.IsString()
+	case *bool:
+		*target = v.Bool()
+		return v.IsBool()
+	}
+	return false
+}
+
+func store(call Call, result any) (Value, error) {
+	switch result := result.(type) {
+	case *int:
+		return value.Long(int64(*result)), nil
+	case *int64:
+		return value.Long(*result), nil
+	case *float64:
+		return value.Double(*result), nil
+	case *string:
+		return value.String(*result), call.Alloc(len(*result))
+	}
+	return value.Bool(*result.(*bool)), nil
+}

@@ -1,0 +1,164 @@
+package base
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/xlc-vm/xlc/base/internal/engine"
+	"github.com/xlc-vm/xlc/base/internal/spelling"
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+// sourceText finds lines in a script. Asking for them in order takes one pass.
+type sourceText struct {
+	name, source string
+	// passed lines end at offset.
+	passed, offset int
+}
+
+func (s *sourceText) locate(at value.Position) Position {
+	p := Position{File: s.name, Line: int(max(at.Line, 0)), Column: int(max(at.Column, 0))}
+	if p.Line == 0 {
+		return p
+	}
+	if p.Line <= s.passed {
+		s.passed, s.offset = 0, 0
+	}
+	for ; s.passed < p.Line-1; s.passed++ {
+		end := strings.IndexByte(s.source[s.offset:], '\n')
+		if end < 0 {
+			return p
+		}
+		s.offset += end + 1
+	}
+	line, _, _ := strings.Cut(s.source[s.offset:], "\n")
+	p.Text = strings.TrimPrefix(strings.TrimSuffix(line, "\r"), "\uFEFF")
+	return p
+}
+
+// mendedRefusals is how many refused calls get a mend, since each takes a search of the catalogue.
+const mendedRefusals = 50
+
+// refusal turns the error of a compiler, the decoder or the verifier into one of this package.
+func (b *Base) refusal(language Language, name, source string, err error) error {
+	var faults bytecode.Diagnostics
+	if !errors.As(err, &faults) || len(faults) == 0 {
+		return err
+	}
+	text := sourceText{name: name, source: source}
+	refused := make([]Diagnostic, len(faults))
+	for i, fault := range faults {
+		refused[i] = Diagnostic{Kind: Kind(fault.Kind), Message: fault.Message, Slot: fault.Slot}
+		if i > 0 && fault.Line == faults[i-1].Line {
+			refused[i].Position = refused[i-1].Position
+			refused[i].Column = int(fault.Column)
+		} else {
+			refused[i].Position = text.locate(fault.Position)
+		}
+		if fault.Slot != "" && i < mendedRefusals {
+			b.mend(language, &refused[i])
+		}
+	}
+	switch faults[0].Kind {
+	case bytecode.Forbidden:
+		return &CapabilityError{refused[0], refused}
+	case bytecode.Malformed:
+		return &BytecodeError{refused[0]}
+	}
+	return &SyntaxError{refused[0]}
+}
+
+// mend says what to do about a refused slot.
+func (b *Base) mend(language Language, d *Diagnostic) {
+	switch slot := b.find(language, d.Slot); {
+	case slot == nil:
+		var granted, others []string
+		for _, known := range b.all(language) {
+			if known.Has(bytecode.Inherent) {
+				continue
+			}
+			if b.grants(known) {
+				granted = append(granted, known.Name)
+			} else {
+				others = append(others, known.Name)
+			}
+		}
+		if d.Nearest = spelling.Nearest(d.Slot, append(granted, others...)); d.Nearest != "" {
+			d.Mend = fmt.Sprintf("did you mean %q?", d.Nearest)
+		}
+	case !b.grants(slot):
+		d.Group, d.Mend = slot.Group, "the host can grant it with "+granter(slot)
+	}
+}
+
+func granter(slot *vm.Slot) string {
+	switch slot.Group {
+	case "read":
+		return "base.AllowRead"
+	case "write":
+		return "base.AllowWrite"
+	case "net":
+		return "base.AllowNet"
+	case "config":
+		return "base.Config"
+	}
+	if slot.GrantedAs != "" {
+		return fmt.Sprintf("base.Allow(%q)", slot.GrantedAs)
+	}
+	return fmt.Sprintf("base.Allow(%q)", slot.Name)
+}
+
+// explainer is a Base in its role of turning the end of a run into an error of this package.
+type explainer Base
+
+// Explain implements engine.Explainer.
+func (e *explainer) Explain(program *bytecode.Program, err error) error {
+	d := Diagnostic{Kind: KindScript, Message: err.Error(), Position: Position{File: program.Name}}
+	if failure, ok := err.(*vm.Error); ok { //nolint:errorlint // a wrapped one has become another failure
+		err = failure.Err
+		d.trace(failure.Stack)
+	}
+	var exhausted *vm.Exhausted
+	var input *engine.InputFault
+	var faults bytecode.Diagnostics
+	switch {
+	case errors.As(err, &exhausted):
+		d.Kind, d.Message = KindLimit, exhausted.Error()
+		return &LimitError{d, exhausted.Resource, exhausted.Limit, nil}
+	case err == context.Canceled || err == context.DeadlineExceeded: //nolint:errorlint // a slot's own is wrapped
+		d.Kind = KindLimit
+		return &LimitError{d, ResourceContext, 0, err}
+	case errors.As(err, &input):
+		d.Kind = KindInput
+		return &InputError{d, input.Err}
+	case errors.As(err, &faults) && len(faults) > 0 && faults[0].Slot != "":
+		d.Slot = faults[0].Slot
+		(*Base)(e).mend(program.Language, &d)
+	}
+	return &ScriptError{d, err}
+}
+
+// trace fills in the call stack, and takes the innermost known place as the diagnostic's own.
+func (d *Diagnostic) trace(sites []vm.Site) {
+	var text sourceText
+	for i, site := range sites {
+		if i == 0 && site.Instr.Cap != 0 && !site.Function.Program.Slots[site.Instr.Cap-1].Has(bytecode.Inherent) {
+			d.Slot = site.Slot()
+		}
+		if site.Instr.Line == 0 {
+			continue
+		}
+		// Code that was made at run time has no name, and its places are those of the program that made it.
+		if program := site.Function.Program.Portable; program.Name != "" && (program.Name != text.name || program.Source != text.source) {
+			text = sourceText{name: program.Name, source: program.Source}
+		}
+		d.Stack = append(d.Stack, Frame{site.Function.Portable.Name, text.locate(site.Instr.Position)})
+	}
+	if len(d.Stack) > 0 {
+		d.Position = d.Stack[0].Position
+	}
+}

@@ -1,0 +1,80 @@
+// Package engine runs a linked program of either language on a thread. It is the part of package base that base's
+// sub-packages need too: a *base.Program converts to a *Program.
+package engine
+
+import (
+	"context"
+	"sync"
+
+	"github.com/xlc-vm/xlc/base/internal/govalue"
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+// Explainer turns the error that ended a run of a program into one of package base's.
+type Explainer interface {
+	Explain(program *bytecode.Program, err error) error
+}
+
+// Program is a linked program, with what it takes to run it. It is safe for concurrent use.
+type Program struct {
+	host      *vm.Host
+	linked    *vm.Program
+	explainer Explainer
+	input     govalue.Input
+	decoders  sync.Pool // of *jsondata.Decoder
+}
+
+// New returns a program that was linked against the host.
+func New(host *vm.Host, linked *vm.Program, explainer Explainer) *Program {
+	portable := linked.Portable
+	return &Program{
+		host: host, linked: linked, explainer: explainer,
+		input: govalue.Input{Input: &portable.Input, Language: portable.Language},
+	}
+}
+
+// Host returns where the program runs, for vm.NewThread.
+func (p *Program) Host() *vm.Host { return p.host }
+
+// Linked returns the VM's program. Its Portable says what arguments it takes.
+func (p *Program) Linked() *vm.Program { return p.linked }
+
+// Start runs the program on its arguments. Call it within Thread.Run, and call Thread.Forget between runs.
+func (p *Program) Start(t *vm.Thread, args ...value.Value) (value.Value, error) {
+	return t.Start(p.linked, nil, args...)
+}
+
+// Explain turns the error of Thread.Run, which must not be nil, into one of package base's. An *InputFault gives an
+// InputError.
+func (p *Program) Explain(err error) error { return p.explainer.Explain(p.linked.Portable, err) }
+
+// Run converts the input and runs the program, on a thread of its own.
+func (p *Program) Run(ctx context.Context, input any) (result value.Value, usage vm.Usage, err error) {
+	t := vm.NewThread(p.host)
+	err = t.Run(ctx, func() error {
+		var room [8]value.Value
+		args, err := p.arguments(t, room[:0], input)
+		if err == nil {
+			result, err = p.Start(t, args...)
+		}
+		return err
+	})
+	usage = t.Usage()
+	t.Release()
+	if err != nil {
+		return value.Nil, usage, p.Explain(err)
+	}
+	return result, usage, nil
+}
+
+// Work gives work a thread of its own and a full budget.
+func (p *Program) Work(work func(*vm.Thread) error) error {
+	t := vm.NewThread(p.host)
+	defer t.Release()
+	if err := t.Run(context.Background(), func() error { return work(t) }); err != nil {
+		return p.Explain(err)
+	}
+	return nil
+}

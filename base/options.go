@@ -1,0 +1,235 @@
+package base
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/xlc-vm/xlc/capcheck"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+// Option sets up a [Base]. Options that take lists add up; of the others, the last one counts.
+type Option func(*settings) error
+
+type settings struct {
+	changes
+	// levels are the entries of each base from the root down to this one. A slot must pass them all.
+	levels     []level
+	vocabulary *capcheck.Vocabulary
+	limits     vm.Limits
+
+	static, unoptimized, tree bool
+
+	output io.Writer
+	stdin  io.Reader
+	now    func() time.Time
+	random *rand.Rand
+	trace  func(*vm.Thread, vm.Site, int64)
+	reach  reach
+}
+
+type reach struct {
+	Read, Write *os.Root
+	Net         []string
+	Settings    map[string]string
+	Logger      *slog.Logger
+}
+
+// changes are the settings that a child does not inherit as they are.
+type changes struct {
+	level
+	// narrowed is whether Allow was given.
+	narrowed bool
+	// powers are the groups that come with a reach.
+	powers   []string
+	bindings []binding
+	// reached is whether the reach of an effect was set.
+	reached bool
+}
+
+func (s *settings) inherited() settings {
+	child := *s
+	child.changes = changes{}
+	return child
+}
+
+func set(change func(*settings)) Option {
+	return func(s *settings) error {
+		change(s)
+		return nil
+	}
+}
+
+// Allow grants slots. An entry is a name, a prefix such as "math.*" or a group such as "@pure". An x-lang method is
+// "Class.method". A name may carry a pin that limits what the slot is called with, as in "io.file.load:/prices/*".
+// An entry that matches nothing in either language is an error.
+func Allow(entries ...string) Option {
+	return set(func(s *settings) { s.allow, s.narrowed = append(s.allow, entries...), true })
+}
+
+// Deny takes slots away, with their aliases, whatever else grants them. Entries are as for [Allow], without pins.
+func Deny(entries ...string) Option {
+	return set(func(s *settings) { s.deny = append(s.deny, entries...) })
+}
+
+// DefaultVocabulary returns the entries that the xlc command grants unless told otherwise. Nothing in it touches
+// files, the network or the environment.
+func DefaultVocabulary() []string { return []string{"@pure", "@print", "@clock", "@random"} }
+
+// Static refuses programs that build code at run time.
+func Static() Option { return set(func(s *settings) { s.static = true }) }
+
+// NoOptimize compiles programs to their general form, without resolving paths or fusing instructions.
+func NoOptimize() Option { return set(func(s *settings) { s.unoptimized = true }) }
+
+// Tree makes the result of a Hyperlambda program its whole tree as it is after the run.
+func Tree() Option { return set(func(s *settings) { s.tree = true }) }
+
+// Limits bound one run.
+type Limits = vm.Limits
+
+// Unlimited lifts the limit that it is given for.
+const Unlimited = vm.Unlimited
+
+// DefaultLimits returns the limits of a new base.
+func DefaultLimits() Limits { return vm.DefaultLimits() }
+
+// Fuel limits the work of a run. A unit is about one instruction, and is the same on every machine.
+func Fuel(units int64) Option {
+	return limit("fuel", units, func(l *Limits) *int64 { return &l.Fuel })
+}
+
+// Memory limits the bytes that a run can reach at once.
+func Memory(bytes int64) Option {
+	return limit("memory", bytes, func(l *Limits) *int64 { return &l.Memory })
+}
+
+// Depth limits the calls that are under way at once.
+func Depth(calls int64) Option {
+	return limit("depth", calls, func(l *Limits) *int64 { return &l.Depth })
+}
+
+// MaxOutput limits the bytes that a run prints and logs.
+func MaxOutput(bytes int64) Option {
+	return limit("output", bytes, func(l *Limits) *int64 { return &l.Output })
+}
+
+// Timeout limits the wall time of a run. The context of the run can end it sooner.
+func Timeout(d time.Duration) Option {
+	return limit("time", d, func(l *Limits) *time.Duration { return &l.Timeout })
+}
+
+func limit[N ~int64](name string, n N, field func(*Limits) *N) Option {
+	return func(s *settings) error {
+		if n < 0 {
+			return fmt.Errorf("the %s limit cannot be negative", name)
+		}
+		*field(&s.limits) = min(n, Unlimited)
+		return nil
+	}
+}
+
+// Trusted lifts every limit. Programs are still verified against the vocabulary.
+func Trusted() Option {
+	return set(func(s *settings) {
+		s.limits = Limits{Fuel: Unlimited, Memory: Unlimited, Depth: Unlimited, Output: Unlimited, Timeout: Unlimited}
+	})
+}
+
+// Output is where the slots of "@print" write. Without it, what scripts print is dropped. Runs on several goroutines
+// write to it at once.
+func Output(w io.Writer) Option { return set(func(s *settings) { s.output = w }) }
+
+// Stdin is what the slots of "@stdin" read, once they are allowed.
+func Stdin(r io.Reader) Option { return set(func(s *settings) { s.stdin = r }) }
+
+// Clock replaces the time that scripts see. It has no effect on the time limit.
+func Clock(now func() time.Time) Option { return set(func(s *settings) { s.now = now }) }
+
+// Random replaces the source of the scripts' random numbers. The base locks it while it is in use.
+func Random(source rand.Source) Option {
+	random := rand.New(&lockedSource{source: source})
+	return set(func(s *settings) { s.random = random })
+}
+
+type lockedSource struct {
+	lock   sync.Mutex
+	source rand.Source
+}
+
+func (l *lockedSource) Uint64() uint64 {
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	return l.source.Uint64()
+}
+
+// Trace calls hook before each instruction of the portable program, with the fuel that the instruction itself costs.
+// It is for profilers, and makes programs several times slower.
+func Trace(hook func(t *vm.Thread, at vm.Site, fuel int64)) Option {
+	return set(func(s *settings) { s.trace = hook })
+}
+
+// AllowRead grants the group "@read" within a folder, which scripts see as /. No path or symbolic link leads out of it.
+func AllowRead(folder string) Option {
+	return allowFolder("@read", folder, func(r *reach) **os.Root { return &r.Read })
+}
+
+// AllowWrite grants the group "@write" within a folder, which scripts see as /. It does not grant reading.
+func AllowWrite(folder string) Option {
+	return allowFolder("@write", folder, func(r *reach) **os.Root { return &r.Write })
+}
+
+func allowFolder(group, folder string, field func(*reach) **os.Root) Option {
+	return func(s *settings) error {
+		root, err := os.OpenRoot(folder)
+		if err != nil {
+			return fmt.Errorf("cannot grant %s: %w", group, err)
+		}
+		*field(&s.reach) = root
+		s.empower(group)
+		return nil
+	}
+}
+
+// AllowNet grants the group "@net" for the hosts listed, each as HOST or HOST:PORT. Redirects are checked too, proxies
+// are not used, and a public name may not resolve to a private address. A child's hosts replace its parent's.
+func AllowNet(hosts ...string) Option {
+	return set(func(s *settings) {
+		if !slices.Contains(s.powers, "@net") {
+			s.reach.Net = nil
+		}
+		s.reach.Net = append(s.reach.Net, hosts...)
+		s.empower("@net")
+	})
+}
+
+// Config grants the group "@config", and adds a setting for config.get to find. Scripts see no other settings.
+func Config(key, value string) Option {
+	return set(func(s *settings) {
+		if !slices.Contains(s.powers, "@config") {
+			inherited := s.reach.Settings
+			s.reach.Settings = map[string]string{}
+			maps.Copy(s.reach.Settings, inherited)
+		}
+		s.reach.Settings[key] = value
+		s.empower("@config")
+	})
+}
+
+// Logger is where the log.* slots write, once they are allowed.
+func Logger(logger *slog.Logger) Option {
+	return set(func(s *settings) { s.reach.Logger, s.reached = logger, true })
+}
+
+func (s *settings) empower(group string) {
+	if s.reached = true; !slices.Contains(s.powers, group) {
+		s.powers = append(s.powers, group)
+	}
+}
