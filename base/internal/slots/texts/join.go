@@ -1,8 +1,6 @@
 package texts
 
 import (
-	"errors"
-
 	"github.com/xlc-vm/xlc/base/internal/text"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
@@ -20,14 +18,10 @@ func join(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return text.Result(text.JoinValues(&t.Meter, args[:1], separator))
 }
 
-var errNoSeparator = errors.New("a separator must be a child that is named with a dot")
-
 func split(t *vm.Thread, args []value.Value) (value.Value, error) {
 	s, err := subject(t, args)
 	if err != nil {
 		return value.Nil, err
-	} else if len(args) == 1 {
-		return value.Nil, errNoSeparator
 	}
 	separators := make([]string, 0, 4)
 	for _, arg := range args[1:] {
