@@ -1,0 +1,58 @@
+package xlang
+
+import "slices"
+
+// The Inherent slots that compiled code calls. No source text can spell their names. An env of nil is the root of the
+// running code's base, and names is a list of symbols.
+const (
+	Frame    = "(frame)"    // env names value…: a new environment; names beyond the values are not yet bound
+	Snapshot = "(snapshot)" // the same for closed variables, of which only those in cells can be assigned
+	Lookup   = "(lookup)"   // env name
+	Define   = "(define)"   // env name value
+	Assign   = "(assign)"   // env name value
+	Callee   = "(callee)"   // head selector: what to call with the evaluated operands, or nil if Operate must decide
+	Operate  = "(operate)"  // head form env: the value of a call whose head has been evaluated; env is #f if unknown
+	Within   = "(within)"   // callee env: the callee, which gets env as its caller's if it is an operative
+	Resume   = "(resume)"   // forms env: the value of the forms, compiled anew
+	Loosen   = "(loosen)"   // notes that operatives are passed around as values in this base
+	MakeOp   = "(op)"       // closure: an operative that calls it with the environment, the operands and their rest
+	Template = "(template)" // plan item… tail: a new list, with an item spliced in where the string plan has an @
+	CaseKey  = "(case-key)" // value: see KeyOf
+	Class    = "(class)"    // name
+	Method   = "(method)"   // receiver name: a procedure that calls the method
+	Literal  = "(literal)"  // constant: the run's own copy of a constant that holds a vector
+	Content  = "(content)"  // pair: its first, which is of a kind that cannot be a constant
+	Fail     = "(fail)"     // message: raises an engine error
+)
+
+// A watch is a global whose name is WatchPrefix, names that each follow a space, and a closing parenthesis. It holds #f
+// until one of the names hides the library's, or comes to hold an operative.
+const (
+	WatchPrefix = "(stale"
+	// AnyCallee, as a watched name, stands for Site.Loose.
+	AnyCallee = "(callee)"
+)
+
+// BinaryPrefix begins the name of the slot that is a bare child's version of an operator.
+const BinaryPrefix = "%binary"
+
+// ImproperCall is the message for a call with a dotted list of operands.
+const ImproperCall = "call: improper argument list (dotted tail)"
+
+// IsSpecialForm reports whether the slot of that name takes its operands as written.
+func IsSpecialForm(name string) bool { return specialForm(name) != nil }
+
+// IsEval reports whether the slot of that name evaluates a form, by default in its caller's environment.
+func IsEval(name string) bool { return name == "eval" || name == "eval!" || name == "tail-eval" }
+
+var classes = [...]string{
+	"Assoc", "Base", "Buf", "Char", "Convert", "Err", "Float", "Fn", "Heap", "Io", "List", "Num", "Regex", "Str", "Str8",
+	"Tok", "Type", "Vector",
+}
+
+// Classes returns the names of the library's classes. The method m of the class C is the slot C.m.
+func Classes() []string { return slices.Clone(classes[:]) }
+
+func isClass(name string) bool {
+	return name != "" && name[0] >= 'A' && name[0] <= 'Z' && slices.Contains(classes[:], name)
+}
