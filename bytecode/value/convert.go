@@ -187,3 +187,14 @@ func toFractional(v Value, to Kind) (Value, error) {
 	}
 	return v.wide().value(), nil
 }
+
+// Read charges for reading the values as numbers or dates, which for text takes time in proportion to its length.
+func (m *Meter) Read(values ...Value) error {
+	fuel := 0
+	for _, v := range values {
+		if v.IsString() {
+			fuel += ParseCost(KindDouble, v.Str())
+		}
+	}
+	return m.Spend(fuel)
+}

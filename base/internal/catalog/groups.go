@@ -1,14 +1,22 @@
 package catalog
 
 import (
+	"github.com/xlc-vm/xlc/base/internal/slots/crypto"
+	"github.com/xlc-vm/xlc/base/internal/slots/dates"
 	"github.com/xlc-vm/xlc/base/internal/slots/formats"
+	"github.com/xlc-vm/xlc/base/internal/slots/math"
 	"github.com/xlc-vm/xlc/base/internal/slots/texts"
+	"github.com/xlc-vm/xlc/base/internal/slots/validators"
 	"github.com/xlc-vm/xlc/vm"
 )
 
 // hyperlambdaGroups lists Hyperlambda's slots, a line per package.
 func hyperlambdaGroups() [][]vm.Slot {
 	return [][]vm.Slot{
+		math.Slots(),
+		dates.Slots(),
+		validators.Slots(),
+		crypto.Slots(),
 		texts.Slots(),
 		formats.Slots(),
 	}

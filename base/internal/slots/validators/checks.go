@@ -1,0 +1,147 @@
+package validators
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/xlc-vm/xlc/base/internal/regex"
+	"github.com/xlc-vm/xlc/base/internal/text"
+	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+// reading converts a value to the type that it is compared in.
+type reading func(value.Value) (value.Value, error)
+
+func asLong(v value.Value) (value.Value, error) {
+	n, err := value.AsLong(v)
+	return value.Long(n), err
+}
+
+// bounds are inclusive. One that was not given is Absent.
+type bounds struct{ least, most value.Value }
+
+func readBounds(t *vm.Thread, args []value.Value, read reading) (b bounds, err error) {
+	b = bounds{args[2], args[3]}
+	if err = t.Read(b.least, b.most); err != nil {
+		return b, err
+	}
+	if !b.least.IsAbsent() {
+		if b.least, err = read(b.least); err != nil {
+			return b, fmt.Errorf("min: %w", err)
+		}
+	}
+	if !b.most.IsAbsent() {
+		if b.most, err = read(b.most); err != nil {
+			return b, fmt.Errorf("max: %w", err)
+		}
+	}
+	return b, nil
+}
+
+// demand returns the bound that v is beyond, or nothing. Absent is below everything.
+func (b bounds) demand(v value.Value) string {
+	if order, _ := value.Compare(v, b.least); order < 0 {
+		return "at least " + value.Format(b.least)
+	}
+	if order, _ := value.Compare(v, b.most); order > 0 && !b.most.IsAbsent() {
+		return "at most " + value.Format(b.most)
+	}
+	return ""
+}
+
+func between(t *vm.Thread, args []value.Value, read reading, what string) (value.Value, error) {
+	b, err := readBounds(t, args, read)
+	if err != nil {
+		return value.Nil, err
+	}
+	return each(t, args, func(v value.Value) (string, error) {
+		if err := t.Read(v); err != nil {
+			return "", err
+		}
+		if converted, err := read(v); err == nil {
+			return b.demand(converted), nil
+		}
+		return what, nil
+	})
+}
+
+func integer(t *vm.Thread, args []value.Value) (value.Value, error) {
+	return between(t, args, asLong, "a whole number")
+}
+
+func date(t *vm.Thread, args []value.Value) (value.Value, error) {
+	return between(t, args, value.AsDate, "a date")
+}
+
+func length(t *vm.Thread, args []value.Value) (value.Value, error) {
+	b, err := readBounds(t, args, asLong)
+	if err != nil {
+		return value.Nil, err
+	}
+	return each(t, args, func(v value.Value) (string, error) {
+		s, err := text.Of(&t.Meter, v)
+		if err != nil {
+			return "", err
+		}
+		units, err := text.Length(&t.Meter, s, text.UTF16)
+		if demand := b.demand(value.Long(int64(units))); demand != "" {
+			return demand + " characters long", err
+		}
+		return "", err
+	})
+}
+
+func enum(t *vm.Thread, args []value.Value) (value.Value, error) {
+	return eachText(t, args, "one of the listed values", func(s string) (bool, error) {
+		for _, option := range args[2:] {
+			allowed, err := text.Of(&t.Meter, option)
+			if err == nil {
+				err = t.Spend(2 + min(len(s), len(allowed))/8)
+			}
+			if err != nil || s == allowed && !option.OrNil().IsNil() {
+				return err == nil, err
+			}
+		}
+		return false, nil
+	})
+}
+
+func matching(t *vm.Thread, args []value.Value) (value.Value, error) {
+	pattern, err := text.Required(&t.Meter, args[2], "the child named regex")
+	if err != nil {
+		return value.Nil, err
+	}
+	r, err := regex.Compile(&t.Meter, strictEnd(pattern), regex.DotNet)
+	if err != nil {
+		return value.Nil, err
+	}
+	return eachText(t, args, "of the form that the regex describes", func(s string) (bool, error) {
+		return r.Matches(&t.Meter, s)
+	})
+}
+
+// strictEnd keeps a final $ from matching before a last line feed, which would let one through.
+func strictEnd(pattern string) string {
+	start, anchored := strings.CutSuffix(pattern, "$")
+	escapes := len(start) - len(strings.TrimRight(start, `\`))
+	if !anchored || escapes%2 != 0 || strings.Contains(pattern, "(?m") {
+		return pattern
+	}
+	return start + `\z`
+}
+
+// spelled makes a slot of a test whose time is linear in the text.
+func spelled(passes func(string) bool, what string) vm.Func {
+	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
+		return eachText(t, args, what, func(s string) (bool, error) {
+			if len(s) > longestAddress {
+				return false, nil
+			}
+			if err := t.Spend(20 + 4*len(s)); err != nil {
+				return false, err
+			}
+			return passes(s), nil
+		})
+	}
+}
