@@ -79,8 +79,11 @@ func Modulo(a, b Value) (Value, error) {
 		if b.Int64() != 0 {
 			return w.Value(a.Int64() % b.Int64()), nil
 		}
-	} else if x, y, scale, ok := aligned(a, b); ok && y != 0 && x%y != x {
-		return NarrowDecimal(x%y, scale), nil
+	} else if x, y, scale, ok := aligned(a, b); ok && y != 0 {
+		if rest := x % y; rest != x {
+			return NarrowDecimal(rest, scale), nil
+		}
+		return a.wide().value(), nil // a smaller dividend keeps its own scale
 	}
 	return modulo.apply(a, b)
 }
