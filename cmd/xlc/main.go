@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
+//go:generate go test -run TestPage -update
+
 // version is set by the linker for a release.
 var version string
 
@@ -63,6 +65,7 @@ Exit status: 0 done, 1 the script failed, 2 bad usage or unreadable input, 3 ref
 		a.checkCommand(),
 		a.buildCommand(),
 		a.disasmCommand(),
+		a.batchCommand(),
 		a.benchCommand(),
 		a.replCommand(),
 		a.slotsCommand(),

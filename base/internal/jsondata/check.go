@@ -2,7 +2,7 @@
 //
 // Reading takes two passes. The first, by gjson's validator, decides whether a text is strict JSON. A cursor
 // then steps over the text, which it can trust, and converts only what is wanted: all of it for Nodes and Value, and
-// the fields that a program reads for a Decoder.
+// the fields that a program reads for a Decoder. For a plain record the Decoder does both in one pass: see skim.go.
 //
 // AppendNodes and AppendResult write. All work is charged to a meter, and nesting stops at bytecode.MaxNesting.
 package jsondata
@@ -42,7 +42,8 @@ func errorAt(text string, offset int, message string) error {
 const byteOrderMark = "\uFEFF"
 
 // open checks that text is strict JSON, and returns a cursor at its value. A byte order mark is ignored.
-func open(text string) (cursor, error) {
+// Text that skim, if there is one, knows to be valid is spared the validator.
+func open(text string, skim func(string) bool) (cursor, error) {
 	text = strings.TrimPrefix(text, byteOrderMark)
 	c := cursor{text: text, escapes: strings.IndexByte(text, '\\') >= 0}
 	// The validator recurses without a limit, and looks at neither the encoding nor the pairing of surrogates.
@@ -52,7 +53,7 @@ func open(text string) (cursor, error) {
 	if !utf8.ValidString(text) {
 		return c, errorAt(text, InvalidUTF8(text), "the text is not UTF-8; save it in that encoding")
 	}
-	if !gjson.Valid(text) {
+	if (skim == nil || !skim(text)) && !gjson.Valid(text) {
 		return c, explain(text)
 	}
 	if c.escapes {

@@ -44,7 +44,7 @@ func closes(b byte) bool { return b|0x20 == '}' }
 // key returns the name of a member, and moves to its value.
 func (c *cursor) key() string {
 	start := c.at
-	c.at = c.stringEnd(start)
+	c.at = stringEnd(c.text, start)
 	quoted := c.text[start:c.at]
 	c.skipSpace()
 	c.at++
@@ -63,50 +63,63 @@ func unescape(quoted string) string { return gjson.Parse(quoted).Str }
 
 // skip moves past a value, and returns its text.
 func (c *cursor) skip() string {
-	text, start := c.text, c.at
-	i := start + 1
-	switch first := text[start]; {
-	case first == '"':
-		i = c.stringEnd(start)
-	case opens(first):
-		for depth := 1; depth > 0; i++ {
-			switch b := text[i]; {
-			case b == '"':
-				i = c.stringEnd(i) - 1
-			case opens(b):
-				depth++
-			case closes(b):
-				depth--
-			}
-		}
-	default:
+	start := c.at
+	c.at = valueEnd(c.text, start)
+	return c.text[start:c.at]
+}
+
+// valueEnd returns the offset after the value that starts at i. In text that is not valid, it is some offset up to
+// the end.
+func valueEnd(text string, i int) int {
+	if text[i] == '"' {
+		return stringEnd(text, i)
+	}
+	if !opens(text[i]) {
 		for i < len(text) && text[i] > ' ' && text[i] != ',' && !closes(text[i]) {
 			i++
 		}
+		return i
 	}
-	c.at = i
-	return text[start:i]
-}
-
-// stringEnd returns the offset after the string that starts at i.
-func (c *cursor) stringEnd(i int) int {
-	text := c.text
-	if i++; !c.escapes {
-		// Most strings end within a word or two, sooner than a call of strings.IndexByte would return.
-		const ones, highs = 0x0101010101010101, 0x8080808080808080
-		for ; i+8 <= len(text); i += 8 {
-			x := word(text[i:i+8]) ^ ones*'"'
-			if quotes := (x - ones) &^ x & highs; quotes != 0 {
-				return i + bits.TrailingZeros64(quotes)/8 + 1
+	for depth := 0; i < len(text); i++ {
+		switch b := text[i]; {
+		case b == '"':
+			i = stringEnd(text, i) - 1
+		case opens(b):
+			depth++
+		case closes(b):
+			if depth--; depth == 0 {
+				return i + 1
 			}
 		}
 	}
-	for ; text[i] != '"'; i++ {
-		if text[i] == '\\' {
-			i++
+	return len(text)
+}
+
+func stringEnd(text string, i int) int {
+	for i = plainEnd(text, i+1); i < len(text); i = plainEnd(text, i+2) {
+		if text[i] == '"' {
+			return i + 1
 		}
 	}
-	return i + 1
+	return len(text)
+}
+
+// plainEnd returns the offset of the first quote, backslash or control character from i, or the length of text.
+func plainEnd(text string, i int) int {
+	// Eight bytes are tested at once. Subtracting sets the top bit of each byte that was below the subtrahend.
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(text); i += 8 {
+		w := word(text[i : i+8])
+		if found := (((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ')) &^ w & tops; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	for ; i < len(text); i++ {
+		if b := text[i]; b == '"' || b == '\\' || b < ' ' {
+			return i
+		}
+	}
+	return len(text)
 }
 
 // word compiles to one load.

@@ -1,7 +1,10 @@
 package jsondata
 
 import (
+	"bytes"
+	"encoding/json"
 	"iter"
+	"strings"
 
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -14,9 +17,11 @@ type Decoder struct {
 	types types
 	// wanted gives the place in spans of each name that is looked for. The input's fields come first.
 	wanted index[int]
-	// lengths has a bit for the length of each wanted name, which rules out most others.
-	lengths uint64
-	spans   []span
+	// sieve has the bit of each wanted name, which rules out most others.
+	sieve uint64
+	spans []span
+	// skimmed is whether skim has found the spans.
+	skimmed bool
 	args    []value.Value
 }
 
@@ -42,8 +47,15 @@ func NewDecoder(language bytecode.Language, input bytecode.Input, extra ...strin
 
 func (d *Decoder) want(name string) {
 	_ = d.wanted.add(value.Unmetered(), name, len(d.spans))
-	d.lengths |= 1 << (len(name) % 64)
+	d.sieve |= bitOf(name)
 	d.spans = append(d.spans, span{})
+}
+
+func bitOf(name string) uint64 {
+	if name == "" {
+		return 1
+	}
+	return 1 << ((uint(len(name))*11 + uint(name[0])) % 64)
 }
 
 // Arguments checks the whole record, and converts what the program takes of it. A fault in the record is an *Error.
@@ -51,11 +63,13 @@ func (d *Decoder) want(name string) {
 func (d *Decoder) Arguments(m *value.Meter, record string) ([]value.Value, error) {
 	d.meter, d.args, d.items = m, d.args[:0], d.items[:0]
 	clear(d.spans)
-	if err := d.open(record); err != nil {
+	d.skimmed = false
+	if err := d.open(record, d.skim); err != nil {
+		clear(d.spans)
 		return nil, err
 	}
 	start := d.at
-	if d.peek() == '{' && len(d.spans) > 0 {
+	if !d.skimmed && d.peek() == '{' && len(d.spans) > 0 {
 		d.locate()
 	}
 	if d.input.Whole {
@@ -79,12 +93,14 @@ func (d *Decoder) locate() {
 	for d.more() {
 		name := d.key()
 		start := d.at
-		if d.skip(); d.lengths>>(uint(len(name))%64)&1 == 0 {
-			continue
-		}
-		if i, found := d.wanted.find(name); found {
-			d.spans[i] = span{start, d.at}
-		}
+		d.skip()
+		d.note(name, span{start, d.at})
+	}
+}
+
+func (d *Decoder) note(name string, at span) {
+	if i, found := d.wanted.find(name); found {
+		d.spans[i] = at
 	}
 }
 
@@ -121,7 +137,7 @@ func (d *Decoder) Raw(name string) string {
 // Names yields the names in a record, if it is a well-formed object.
 func Names(record string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		c, err := open(record)
+		c, err := open(record, nil)
 		if err != nil || c.peek() != '{' {
 			return
 		}
@@ -129,4 +145,15 @@ func Names(record string) iter.Seq[string] {
 			c.skip()
 		}
 	}
+}
+
+// AppendLine appends valid JSON as it was written, or without its blanks if it has several lines.
+func AppendLine(buf []byte, text string) []byte {
+	text = strings.TrimPrefix(text, byteOrderMark)
+	if strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, '\r') < 0 {
+		return append(buf, text...)
+	}
+	line := bytes.NewBuffer(buf)
+	_ = json.Compact(line, []byte(text))
+	return line.Bytes()
 }

@@ -58,6 +58,7 @@ func TestRepeatedKeyKeepsItsPlaceAndTakesTheLastValue(t *testing.T) {
 
 func TestFaultsNameTheirCauseAndPlace(t *testing.T) {
 	for text, want := range map[string]string{
+		`{"a":1,}`:                   "looking for beginning of object key",
 		``:                           "empty, at line 1, column 1",
 		`{"a":[1,2`:                  "ends too soon, at line 1, column 10",
 		"{\n\"é\":01}":               "'1' after object key:value pair, at line 2, column 6",
@@ -79,15 +80,25 @@ func TestFaultsNameTheirCauseAndPlace(t *testing.T) {
 func TestDamagedTextIsJudgedAsTheStandardLibraryDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	const alphabet = "{}[]\",:\\ \n\t-+.0159eEutfn\x00\x7f\xc3\xa9"
+	names := strings.Split("abcefg", "")
+	d := NewDecoder(bytecode.Hyperlambda, bytecode.Input{}, names...)
 	for range 30_000 {
-		text := []byte(`{"a":[1,-2.5e1,true,null,{}],"b\n":"x\u00e9\\", "c" : {"d":[ ],"e":false}}`)
+		text := []byte(`{"a":[1,-2.5e1,true,null,{}],"b":"x\u00e9\\", "c": {"d" :[ ]},"e":false,"f":-10.05,"g":"plain text"}`)
 		for range 1 + random.IntN(2) {
 			text[random.IntN(len(text))] = alphabet[random.IntN(len(alphabet))]
 		}
-		got, err := rewrite(bytecode.Hyperlambda, string(text))
+		if cut := random.IntN(4 * len(text)); cut < len(text) {
+			text = append(text[:cut], '}')
+		}
+		_, err := d.Arguments(value.Unmetered(), string(text))
 		require.Equal(t, json.Valid(text) && utf8.Valid(text), err == nil, "%q: %v", text, err)
-		if err == nil {
+		if got, err := rewrite(bytecode.Hyperlambda, string(text)); err == nil {
 			require.JSONEq(t, string(text), got)
+			var members map[string]json.RawMessage
+			require.NoError(t, json.Unmarshal(text, &members))
+			for _, name := range names {
+				require.Equal(t, string(members[name]), d.Raw(name), "%q", text)
+			}
 		}
 	}
 }

@@ -68,7 +68,6 @@ func Convert(v value.Value, declared value.Kind) (value.Value, error) {
 }
 
 func convert(v value.Value, to value.Kind) (value.Value, error) {
-	numeric := value.IsNumber(value.Scalar(to, 0)) || to == value.KindDecimal
 	switch from := v.Kind(); {
 	case from == to || from == value.KindNil || from == value.KindAbsent:
 		return v, nil
@@ -76,7 +75,7 @@ func convert(v value.Value, to value.Kind) (value.Value, error) {
 		return value.Parse(to, v.Str())
 	case from == value.KindBool && to == value.KindString:
 		return value.String(value.Format(v)), nil
-	case from == value.KindString && numeric:
+	case from == value.KindString && IsNumeric(to):
 		return numericText(v.Str(), to)
 	}
 	converted, err := value.Convert(v, to)
@@ -84,6 +83,11 @@ func convert(v value.Value, to value.Kind) (value.Value, error) {
 		return value.Nil, fmt.Errorf("%s is not a valid %s: expected a whole number", value.Format(v), to)
 	}
 	return converted, err
+}
+
+// IsNumeric reports whether k is a type of number.
+func IsNumeric(k value.Kind) bool {
+	return k == value.KindDecimal || value.IsNumber(value.Scalar(k, 0))
 }
 
 func numericText(text string, to value.Kind) (value.Value, error) {
