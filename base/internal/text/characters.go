@@ -66,34 +66,21 @@ func Length(m *value.Meter, s string, unit Unit) (int, error) {
 
 // Map returns s with each character replaced by what change gives for it. Bytes that are not valid UTF-8 stay.
 func Map(m *value.Meter, s string, change func(rune) rune) (string, error) {
+	const piece = 128
 	b := Builder{Meter: m}
-	copied := 0
-	for at := 0; at < len(s) && b.Spend(2*min(len(s)-at, stride)); {
-		for end := min(at+stride, len(s)); at < end; {
-			r, size := utf8.DecodeRuneInString(s[at:])
-			if size > 1 {
-				b.Spend(characterCost)
+	for b.Reserve(len(s)); s != "" && b.Spend(3*min(len(s), piece)); {
+		changed := make([]byte, 0, piece+utf8.UTFMax)
+		for s != "" && len(changed) < piece {
+			r, size := utf8.DecodeRuneInString(s)
+			if size == 1 && r == utf8.RuneError {
+				changed = append(changed, s[0])
+			} else {
+				changed = utf8.AppendRune(changed, change(r))
 			}
-			if to := change(r); to != r && (size > 1 || r < utf8.RuneSelf) {
-				if copied == 0 {
-					b.Reserve(len(s))
-				}
-				if copied < at {
-					b.Add(s[copied:at])
-				}
-				if copied = at + size; to < utf8.RuneSelf {
-					b.AddByte(byte(to))
-				} else {
-					b.AddRune(to)
-				}
-			}
-			at += size
+			s = s[size:]
 		}
+		_, _ = b.Write(changed) // the error is kept
 	}
-	if copied == 0 {
-		return s, b.err
-	}
-	b.Add(s[copied:])
 	return b.Text()
 }
 

@@ -9,7 +9,7 @@ import (
 
 type test func(m *value.Meter, s, part string) (bool, error)
 
-func testing(f test) vm.Func {
+func asking(f test) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		if args[0].OrNil().IsNil() {
 			return value.Bool(false), nil
