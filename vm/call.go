@@ -22,6 +22,8 @@ const (
 	// Each takes about nestingSize bytes of it.
 	maxNesting  = 100_000
 	nestingSize = 1024
+	// nestingStride is how many of them are charged at a time.
+	nestingStride = 64
 	// reentryCost is the fuel for a call from Go.
 	reentryCost = 8
 )
@@ -195,9 +197,9 @@ func (t *Thread) nest() error {
 	if t.nesting >= maxNesting {
 		return t.exhaust(Depth, int64(t.depth-t.slack))
 	}
-	if t.nesting++; t.nesting%64 == 0 {
+	if t.nesting++; t.nesting%nestingStride == 0 {
 		// Deep stacks are charged as they grow, so that the memory limit sees them.
-		return t.grew(64 * nestingSize)
+		return t.grew(nestingStride * nestingSize)
 	}
 	return nil
 }
@@ -219,25 +221,37 @@ func (t *Thread) top() int {
 }
 
 // reenter runs a closure from Go. Its arguments are self, unless that is Absent, and args.
-func (t *Thread) reenter(c *Closure, self value.Value, args []value.Value) (value.Value, error) {
+func (t *Thread) reenter(c *Closure, self value.Value, args []value.Value) (result value.Value, err error) {
 	caller, base, depth, slack, nesting := t.closure, t.base, t.depth, t.slack, t.nesting
-	if caller == nil || c.function.Portable.General {
+	f, top := c.function, t.top()
+	if caller == nil || f.Portable.General {
 		t.slack++
 	}
 	t.Fuel -= reentryCost
-	result, err := value.Nil, t.nest()
-	if err == nil {
-		err = t.push(nil)
+	first := int(flag(!self.IsAbsent()))
+	if int(f.params) == first+len(args) && t.Fuel >= f.cost && depth < len(t.frames) && (nesting+1)%nestingStride != 0 &&
+		nesting < maxNesting && top+int(f.window) <= t.high {
+		// Nothing needs to grow, be padded or be cleared.
+		registers := t.registers[top:]
+		registers[0].Set(self)
+		for i, arg := range args {
+			registers[first+i].Set(arg)
+		}
+		t.frames[depth] = frame{nil, caller}
+		t.closure, t.base, t.depth, t.nesting, t.Fuel = c, top, depth+1, nesting+1, t.Fuel-f.cost
+	} else if err = t.nest(); err == nil {
+		if err = t.push(nil); err == nil {
+			err = t.enter(c, top, self, args)
+		}
 	}
 	if err == nil {
-		err = t.enter(c, t.top(), self, args)
+		result, err = t.run(f.entry)
 	}
-	if err == nil {
-		result, err = t.run(c.function.entry)
+	t.closure, t.base, t.depth, t.nesting, t.budget.mark = caller, base, depth, nesting, t.Room
+	if t.slack != slack {
+		t.slack = slack
+		t.limitFrames()
 	}
-	t.closure, t.base, t.depth, t.slack, t.nesting = caller, base, depth, slack, nesting
-	t.limitFrames()
-	t.budget.mark = t.Room
 	return result, err
 }
 
@@ -326,8 +340,8 @@ func (t *Thread) reserve(top int) error {
 	if err := t.grew((high - t.high) * value.ValueSize); err != nil {
 		return err
 	}
-	if t.high = high; len(t.registers) < high+windowSize {
-		t.registers = append(t.registers, make([]value.Value, high+windowSize-len(t.registers))...)
+	if t.high = high; len(t.registers) <= high {
+		t.registers = append(t.registers, make([]value.Value, high+1-len(t.registers))...)
 	}
 	return nil
 }

@@ -9,24 +9,21 @@ import (
 // instr is a linked instruction. It exists only in memory, so it can change freely.
 type instr struct {
 	op opcode
-	// a, b and c are registers, unless the opcode says otherwise. Being bytes, they index a window without a check.
-	a, b, c uint8
-	// jump is the distance to the target in bytes. For a call, it is the distance to the callee's registers.
+	// mask is the outcomes for which a test holds.
+	mask    uint8
+	a, b, c register
+	// jump is the distance to the target in bytes, or a number that the opcode describes.
 	jump int32
 	// fuel is the charge for taking the jump, or for a return or tail call the refund.
 	fuel int32
 	// step is what to fall back on.
 	step int32
-	k    value.Value
+	// count is the number of a call's arguments, or the opcode that a test of integers stands for.
+	count int32
+	k     value.Value
 }
 
-const (
-	instrSize  = int32(unsafe.Sizeof(instr{}))
-	windowSize = 256
-)
-
-// window is the first registers of a function.
-type window [windowSize]value.Value
+const instrSize = int32(unsafe.Sizeof(instr{}))
 
 // next returns the instruction after in. There is one, since the linker ends each function with a spare.
 func (in *instr) next() *instr { return in.at(instrSize) }
@@ -34,71 +31,102 @@ func (in *instr) next() *instr { return in.at(instrSize) }
 // at returns the instruction at a distance that the linker worked out within one function.
 func (in *instr) at(distance int32) *instr { return (*instr)(unsafe.Add(unsafe.Pointer(in), distance)) }
 
-// window returns the running function's registers. Thread.reserve keeps a whole window beyond any base in use.
-func (t *Thread) window() *window { return (*window)(t.registers[t.base:]) }
+// register is the distance of a register from the start of its window, in bytes.
+type register uint32
 
-// shift returns the window that many registers further on, where the same holds.
-func (w *window) shift(registers int32) *window {
-	return (*window)(unsafe.Add(unsafe.Pointer(w), int(registers)*value.ValueSize))
+func registerAt[I ~int | ~int32](index I) register {
+	return register(index) * register(value.ValueSize)
+}
+
+// window is the address of the running function's first register. Indexing it needs no check: the verifier bounds the
+// operands, the linker adds only registers within Function.window, and no function is entered without that many.
+type window struct{ start unsafe.Pointer }
+
+func (t *Thread) window() window { return window{unsafe.Pointer(&t.registers[t.base])} }
+
+func (w window) at(r register) *value.Value { return (*value.Value)(unsafe.Add(w.start, r)) }
+
+// shift returns the window that many bytes further on.
+func (w window) shift(distance int32) window { return window{unsafe.Add(w.start, distance)} }
+
+// index returns the place of the window's first register in t.registers.
+func (w window) index(t *Thread) int {
+	return int(uintptr(w.start)-uintptr(unsafe.Pointer(unsafe.SliceData(t.registers)))) >> 4
 }
 
 type opcode uint8
 
 // Below, A, B and C are the registers, and K is the constant. An opcode that ends in K has K in place of C.
 //
-// A test has a mask in a: the outcomes for which it holds. If it has a jump, it takes that when it holds, and otherwise
-// skips the next instruction, which is the jump that it was fused with. Without one it stores a bool in the register
-// given by fuel.
+// A test has a mask. If it has a jump, it takes that when it holds, and otherwise skips the next instruction, which is
+// the jump that it was fused with. Without one it stores a bool in A.
 const (
-	opStep          opcode = iota // fall back on the step
-	opMove                        // A := B
-	opLoad                        // A := K
-	opAdd                         // A := B + C
-	opAddK                        //
-	opSubtract                    // A := B - C
-	opSubtractK                   //
-	opMultiply                    // A := B * C
-	opMultiplyK                   //
-	opDivide                      // A := B / C
-	opDivideK                     //
-	opModulo                      // A := B % C
-	opModuloK                     //
-	opBits                        // A := B & C, B | C or B ^ C, as fuel is FastAnd, FastOr or FastXor
-	opCompare                     // test B against C, as numbers
-	opCompareK                    //
-	opEqual                       // test B against C, as Hyperlambda's eq does
-	opEqualK                      //
-	opSame                        // test B against C, as x-lang's eq? does
-	opSameK                       //
-	opIsNil                       // test whether B is null
-	opIsPair                      // test whether B is a pair
-	opNot                         // test whether B is false or null
-	opExists                      // test whether the selection B has a match
-	opFirst                       // A := the first of the pair B
-	opRest                        // A := its rest
-	opCons                        // A := a pair of B and C
-	opJump                        // jump
-	opJumpTruth                   // jump if the truth of B, a bool or null, is a
-	opJumpXTruth                  // the same for any B, by x-lang's rule
-	opJumpIs                      // jump if whether B is C, which is no symbol, is a
-	opJumpIsK                     //
-	opJumpNoClosure               // jump unless B is a closure
-	opLoopNext                    // A := the next sibling of the cursor B, and jump
-	opCaptured                    // A := captured value number jump
-	opGetCell                     // A := the content of the cell B
-	opSetCell                     // the content of the cell B := C
-	opGetGlobal                   // A := global number jump
-	opSetGlobal                   // global number jump := B
-	opRead                        // A := the value of the node B
-	opReadChild                   // A := the value of B's child named K
-	opSelectChild                 // A := B's child named K
-	opChildren                    // A := B's children
-	opReturn                      // return B
-	opReturnIfSet                 // return B if it is set
-	opTailCall                    // return B called with c arguments, itself among them, which are in place from a on
-	opCall                        // A := the same
-	opInvoke                      // A := K called with c arguments, which are in place
+	opStep      opcode = iota // fall back on the step
+	opMove                    // A := B
+	opLoad                    // A := K
+	opAdd                     // A := B + C
+	opAddK                    //
+	opSubtract                // A := B - C
+	opSubtractK               //
+	opMultiply                // A := B * C
+	opMultiplyK               //
+	opDivide                  // A := B / C
+	opDivideK                 //
+	opModulo                  // A := B % C
+	opModuloK                 //
+	opBits                    // A := B & C, B | C or B ^ C, as mask is FastAnd, FastOr or FastXor
+	opCompare                 // test B against C, as numbers
+	opCompareK                //
+	opLess                    // opCompare with a jump and a particular mask, for the sake of integers
+	opLessK
+	opAtMost
+	opAtMostK
+	opIs
+	opIsK
+	opIsNot
+	opIsNotK
+	opMore
+	opMoreK
+	opAtLeast
+	opAtLeastK
+	opEqual         // test B against C, as Hyperlambda's eq does
+	opEqualK        //
+	opSame          // test B against C, as x-lang's eq? does
+	opSameK         //
+	opIsNil         // test whether B is null
+	opIsPair        // test whether B is a pair
+	opNot           // test whether B is false or null
+	opExists        // test whether the selection B has a match
+	opFirst         // A := the first of the pair B
+	opRest          // A := its rest
+	opCons          // A := a pair of B and C
+	opJump          // jump
+	opJumpTruth     // jump if the truth of B, a bool or null, is mask
+	opJumpXTruth    // the same for any B, by x-lang's rule
+	opJumpIs        // jump if whether B is C, which is no symbol, is mask
+	opJumpIsK       //
+	opJumpNoClosure // jump unless B is a closure
+	opLoopNext      // A := the next sibling of the cursor B, and jump
+	opCaptured      // A := captured value number jump
+	opGetCell       // A := the content of the cell B
+	opSetCell       // the content of the cell B := C
+	opGetGlobal     // A := global number jump
+	opSetGlobal     // global number jump := B
+	opRead          // A := the value of the node B
+	opReadChild     // A := the value of B's child named K
+	opSelectChild   // A := B's child named K
+	opChildren      // A := B's children
+	opReturn        // return B
+	opReturnIfSet   // return B if it is set
+	opTailCall      // return B called with count arguments, itself among them, which are in place from A on
+	opCall          // A := the same, with the arguments and the callee's window at the distance jump
+	opInvoke        // A := K called with count arguments, which are in place at the distance jump
 )
+
+// opMask covers every opcode, which spares the loop a range check.
+const opMask opcode = 63
+
+var _ = opMask - opInvoke - 1
 
 // The outcomes of a test. One that only asks a question has equal for yes and unequal for no.
 const (

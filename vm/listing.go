@@ -11,7 +11,7 @@ import (
 )
 
 // spellings shows each opcode. A, B, C and K are as in the list of opcodes; J is the target, N the number in jump,
-// T what a test does, M its mask, and F the flag in a.
+// T what a test does, M its mask, and F the mask as a flag.
 var spellings = [...]string{
 	opStep: "step", opMove: "move A B", opLoad: "load A K", opAdd: "add A B C", opAddK: "add A B K",
 	opSubtract: "subtract A B C", opSubtractK: "subtract A B K", opMultiply: "multiply A B C",
@@ -44,17 +44,21 @@ func (p *Program) Listing(w io.Writer) error {
 }
 
 func (in *instr) spell(at int) string {
-	register := func(r uint8) string { return "r" + strconv.Itoa(int(r)) }
+	name := func(r register) string { return "r" + strconv.Itoa(int(r)/value.ValueSize) }
 	target := "-> " + strconv.Itoa(at+int(in.jump/instrSize))
 	fields := map[string]string{
-		"A": register(in.a), "B": register(in.b), "C": register(in.c), "K": brief(in.k), "J": target, "T": target,
-		"N": strconv.Itoa(int(in.jump)), "F": strconv.FormatBool(in.a != 0),
-		"M": [...]string{less: "<", equal: "=", less | equal: "<=", greater: ">", unequal: "!=", greater | equal: ">=", 7: ""}[in.a&7],
+		"A": name(in.a), "B": name(in.b), "C": name(in.c), "K": brief(in.k), "J": target, "T": target,
+		"N": strconv.Itoa(int(in.jump)), "F": strconv.FormatBool(in.mask != 0),
+		"M": [...]string{less: "<", equal: "=", less | equal: "<=", greater: ">", unequal: "!=", greater | equal: ">=", 7: ""}[in.mask&7],
 	}
 	if in.jump == 0 {
-		fields["T"] = "into " + register(uint8(in.fuel))
+		fields["T"] = "into " + name(in.a)
 	}
-	words := strings.Fields(spellings[in.op])
+	op := in.op
+	if op >= opLess && op <= opAtLeastK {
+		op = opcode(in.count) + (op-opLess)%2
+	}
+	words := strings.Fields(spellings[op])
 	for i := 1; i < len(words); i++ {
 		words[i] = fields[words[i]]
 	}

@@ -19,52 +19,77 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		callee  *Closure
 	)
 	for {
-		switch in.op {
+		switch in.op & opMask {
+		case opStep, opMask:
 		case opMove:
-			r[in.a].Set(r[in.b])
+			r.at(in.a).Set(*r.at(in.b))
 			in = in.next()
 			continue
 		case opLoad:
-			r[in.a].Set(in.k)
+			r.at(in.a).Set(in.k)
 			in = in.next()
 			continue
 
 		case opAddK:
-			y = in.k
+			if x, y = *r.at(in.b), in.k; value.SameTag(x, y) {
+				if n, ok := value.AddInt64(x.Int64(), y.Int64()); ok && x.Admits(n) {
+					r.at(in.a).Set(x.With(n))
+					in = in.next()
+					continue
+				}
+			}
 			goto add
 		case opAdd:
-			y = r[in.c]
+			if x, y = *r.at(in.b), *r.at(in.c); value.SameTag(x, y) {
+				if n, ok := value.AddInt64(x.Int64(), y.Int64()); ok && x.Admits(n) {
+					r.at(in.a).Set(x.With(n))
+					in = in.next()
+					continue
+				}
+			}
 			goto add
 		case opSubtractK:
-			y = in.k
+			if x, y = *r.at(in.b), in.k; value.SameTag(x, y) {
+				if n, ok := value.SubInt64(x.Int64(), y.Int64()); ok && x.Admits(n) {
+					r.at(in.a).Set(x.With(n))
+					in = in.next()
+					continue
+				}
+			}
 			goto subtract
 		case opSubtract:
-			y = r[in.c]
+			if x, y = *r.at(in.b), *r.at(in.c); value.SameTag(x, y) {
+				if n, ok := value.SubInt64(x.Int64(), y.Int64()); ok && x.Admits(n) {
+					r.at(in.a).Set(x.With(n))
+					in = in.next()
+					continue
+				}
+			}
 			goto subtract
 		case opMultiplyK:
 			y = in.k
 			goto multiply
 		case opMultiply:
-			y = r[in.c]
+			y = *r.at(in.c)
 			goto multiply
 		case opDivideK:
 			y = in.k
 			goto divide
 		case opDivide:
-			y = r[in.c]
+			y = *r.at(in.c)
 			goto divide
 		case opModuloK:
 			y = in.k
 			goto modulo
 		case opModulo:
-			y = r[in.c]
+			y = *r.at(in.c)
 			goto modulo
 		case opBits:
-			if x, y = r[in.b], r[in.c]; x.IsLong() && y.IsLong() {
+			if x, y = *r.at(in.b), *r.at(in.c); x.IsLong() && y.IsLong() {
 				n := x.Int64() ^ y.Int64()
-				if Fast(in.fuel) == FastAnd {
+				if Fast(in.mask) == FastAnd {
 					n = x.Int64() & y.Int64()
-				} else if Fast(in.fuel) == FastOr {
+				} else if Fast(in.mask) == FastOr {
 					n = x.Int64() | y.Int64()
 				}
 				x = value.Long(n)
@@ -75,49 +100,146 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 			y = in.k
 			goto compare
 		case opCompare:
-			y = r[in.c]
+			y = *r.at(in.c)
 			goto compare
+		case opLessK:
+			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
+				goto general
+			} else if x.Int64() < y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opLess:
+			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
+				goto general
+			} else if x.Int64() < y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opAtMostK:
+			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
+				goto general
+			} else if x.Int64() <= y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opAtMost:
+			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
+				goto general
+			} else if x.Int64() <= y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opIsK:
+			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
+				goto general
+			} else if x.Int64() == y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opIs:
+			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
+				goto general
+			} else if x.Int64() == y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opIsNotK:
+			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
+				goto general
+			} else if x.Int64() != y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opIsNot:
+			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
+				goto general
+			} else if x.Int64() != y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opMoreK:
+			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
+				goto general
+			} else if x.Int64() > y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opMore:
+			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
+				goto general
+			} else if x.Int64() > y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opAtLeastK:
+			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
+				goto general
+			} else if x.Int64() >= y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
+		case opAtLeast:
+			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
+				goto general
+			} else if x.Int64() >= y.Int64() {
+				goto jump
+			}
+			in = in.at(2 * instrSize)
+			continue
 		case opEqualK:
 			y = in.k
 			goto equals
 		case opEqual:
-			y = r[in.c]
+			y = *r.at(in.c)
 			goto equals
 		case opSameK:
 			y = in.k
 			goto same
 		case opSame:
-			y = r[in.c]
+			y = *r.at(in.c)
 			goto same
 		case opIsNil:
-			outcome = answer(r[in.b].IsNil())
+			outcome = answer(r.at(in.b).IsNil())
 			goto test
 		case opIsPair:
-			outcome = answer(r[in.b].Pair() != nil)
+			outcome = answer(r.at(in.b).Pair() != nil)
 			goto test
 		case opNot:
-			if x = r[in.b]; x.IsBool() || x.IsNil() {
+			if x = *r.at(in.b); x.IsBool() || x.IsNil() {
 				outcome = answer(x.Bits() == 0)
 				goto test
 			}
 		case opExists:
-			if x = r[in.b]; x.IsAbsent() || x.Match() != nil {
+			if x = *r.at(in.b); x.IsAbsent() || x.Match() != nil {
 				outcome = answer(!x.IsAbsent())
 				goto test
 			}
 
 		case opFirst:
-			if pair := r[in.b].Pair(); pair != nil {
+			if pair := r.at(in.b).Pair(); pair != nil {
 				x = pair.First
 				goto store
 			}
 		case opRest:
-			if pair := r[in.b].Pair(); pair != nil {
+			if pair := r.at(in.b).Pair(); pair != nil {
 				x = pair.Rest
 				goto store
 			}
 		case opCons:
 			if t.Fuel = fuel; t.TryAlloc(value.PairSize) {
+				t.base = r.index(t)
 				in = t.cons(in, r)
 				r, fuel = t.window(), t.Fuel
 				continue
@@ -126,15 +248,15 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		case opJump:
 			goto jump
 		case opJumpTruth:
-			if x = r[in.b]; x.IsBool() || x.IsNil() {
-				if flag(x.Bits() != 0) == in.a {
+			if x = *r.at(in.b); x.IsBool() || x.IsNil() {
+				if flag(x.Bits() != 0) == in.mask {
 					goto jump
 				}
 				in = in.next()
 				continue
 			}
 		case opJumpXTruth:
-			if x = r[in.b]; flag(!x.IsNil() && x != value.Bool(false)) == in.a {
+			if x = *r.at(in.b); flag(!x.IsNil() && x != value.Bool(false)) == in.mask {
 				goto jump
 			}
 			in = in.next()
@@ -143,18 +265,18 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 			y = in.k
 			goto is
 		case opJumpIs:
-			y = r[in.c]
+			y = *r.at(in.c)
 			goto is
 		case opJumpNoClosure:
-			if AsClosure(r[in.b]) == nil {
+			if AsClosure(*r.at(in.b)) == nil {
 				goto jump
 			}
 			in = in.next()
 			continue
 		case opLoopNext:
-			if cursor := r[in.b].Cursor(); cursor != nil && fuel > int64(in.fuel) {
+			if cursor := r.at(in.b).Cursor(); cursor != nil && fuel > int64(in.fuel) {
 				if n := cursor.NextSibling(); n != nil {
-					r[in.a] = value.Match(n)
+					*r.at(in.a) = value.Match(n)
 					fuel--
 					goto jump
 				}
@@ -164,13 +286,13 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 			x = t.closure.captured[in.jump]
 			goto store
 		case opGetCell:
-			if cell := r[in.b].Cell(); cell != nil {
+			if cell := r.at(in.b).Cell(); cell != nil {
 				x = cell.Value
 				goto store
 			}
 		case opSetCell:
-			if cell := r[in.b].Cell(); cell != nil {
-				cell.Value.Set(r[in.c])
+			if cell := r.at(in.b).Cell(); cell != nil {
+				cell.Value.Set(*r.at(in.c))
 				in = in.next()
 				continue
 			}
@@ -182,23 +304,23 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 			}
 		case opSetGlobal:
 			if instance := t.closure.instance; instance != nil {
-				instance.globals[in.jump].Value.Set(r[in.b])
+				instance.globals[in.jump].Value.Set(*r.at(in.b))
 				in = in.next()
 				continue
 			}
 
 		case opRead:
-			if n := r[in.b].Match(); n != nil {
+			if n := r.at(in.b).Match(); n != nil {
 				x = n.Value()
 				goto store
 			}
 		case opChildren:
-			if n := r[in.b].Match(); n != nil {
+			if n := r.at(in.b).Match(); n != nil {
 				x = value.ChildrenOf(n)
 				goto store
 			}
 		case opReadChild, opSelectChild:
-			if n := r[in.b].Match(); n != nil && fuel >= int64(n.Len()) {
+			if n := r.at(in.b).Match(); n != nil && fuel >= int64(n.Len()) {
 				child, unique := n.OnlyChild(in.k.Str())
 				if !unique {
 					break
@@ -213,33 +335,33 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 			}
 
 		case opReturnIfSet:
-			if x = r[in.b]; x.IsNil() {
+			if x = *r.at(in.b); x.IsNil() {
 				in = in.next()
 				continue
 			} else if x.Match() == nil {
 				goto leave
 			}
 		case opReturn:
-			x = r[in.b]
+			x = *r.at(in.b)
 			goto leave
 		case opInvoke:
 			callee = AsClosure(in.k)
 			goto call
 		case opCall:
-			if callee = AsClosure(r[in.b]); callee != nil {
-				r[uint8(in.jump)].Set(r[in.b])
+			if callee = AsClosure(*r.at(in.b)); callee != nil {
+				r.at(register(in.jump)).Set(*r.at(in.b))
 				goto call
 			}
 		case opTailCall:
-			if callee = AsClosure(r[in.b]); callee != nil {
+			if callee = AsClosure(*r.at(in.b)); callee != nil {
 				f := callee.function
 				left := fuel + int64(in.fuel) - f.cost
-				if f.params != int32(in.c) || left < 0 || t.base+int(f.window) > t.high {
+				if f.params != in.count || left < 0 || r.index(t)+int(f.window) > t.high {
 					break
 				}
-				r[0].Set(r[in.b])
-				for i := uint8(1); i < in.c; i++ {
-					r[i].Set(r[in.a+i])
+				r.at(0).Set(*r.at(in.b))
+				for i := registerAt(1); i < registerAt(in.count); i += registerAt(1) {
+					r.at(i).Set(*r.at(in.a + i))
 				}
 				t.closure, in, fuel = callee, f.entry, left
 				continue
@@ -247,7 +369,7 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		}
 
 	slow:
-		t.Fuel = fuel
+		t.Fuel, t.base = fuel, r.index(t)
 		if in = t.step(in); in == nil {
 			return t.result, t.failure
 		}
@@ -255,17 +377,15 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		continue
 
 	store:
-		r[in.a].Set(x)
+		r.at(in.a).Set(x)
 		in = in.next()
 		continue
 
 	add:
-		x = r[in.b]
 		if w := value.WidthOf(x, y); w.Whole() {
 			if n, ok := value.AddInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
-				r[in.a].Set(w.Value(n))
-				in = in.next()
-				continue
+				x = w.Value(n)
+				goto store
 			}
 		} else if x.IsReal() && y.IsReal() {
 			x = value.Double(x.Real() + y.Real())
@@ -274,12 +394,10 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		goto slow
 
 	subtract:
-		x = r[in.b]
 		if w := value.WidthOf(x, y); w.Whole() {
 			if n, ok := value.SubInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
-				r[in.a].Set(w.Value(n))
-				in = in.next()
-				continue
+				x = w.Value(n)
+				goto store
 			}
 		} else if x.IsReal() && y.IsReal() {
 			x = value.Double(x.Real() - y.Real())
@@ -288,7 +406,7 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		goto slow
 
 	multiply:
-		x = r[in.b]
+		x = *r.at(in.b)
 		if w := value.WidthOf(x, y); w.Whole() {
 			if n, ok := value.MulInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
 				x = w.Value(n)
@@ -301,7 +419,7 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		goto slow
 
 	divide:
-		x = r[in.b]
+		x = *r.at(in.b)
 		if w := value.WidthOf(x, y); w.Whole() {
 			if y.Int64() > 0 {
 				x = w.Value(x.Int64() / y.Int64())
@@ -314,15 +432,20 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		goto slow
 
 	modulo:
-		x = r[in.b]
+		x = *r.at(in.b)
 		if w := value.WidthOf(x, y); w.Whole() && y.Int64() > 0 {
 			x = w.Value(x.Int64() % y.Int64())
 			goto store
 		}
 		goto slow
 
+	general:
+		if opcode(in.count) == opCompare {
+			goto compare
+		}
+
 	equals:
-		if x = r[in.b]; x.IsString() && y.IsString() {
+		if x = *r.at(in.b); x.IsString() && y.IsString() {
 			if a, b := x.Str(), y.Str(); len(a) <= ShortText {
 				outcome = answer(value.SameText(a, b))
 				goto test
@@ -334,7 +457,7 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		}
 
 	compare:
-		if x = r[in.b]; value.WidthOf(x, y).Whole() {
+		if x = *r.at(in.b); value.WidthOf(x, y).Whole() {
 			outcome = order(x.Int64() >= y.Int64(), x.Int64() > y.Int64())
 		} else if a, b := x.Real(), y.Real(); exact(x) && exact(y) && !math.IsNaN(a) && !math.IsNaN(b) {
 			outcome = order(a >= b, a > b)
@@ -344,11 +467,11 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 
 	test:
 		if in.jump == 0 {
-			r[uint8(in.fuel)].Set(value.Bool(outcome&in.a != 0))
+			r.at(in.a).Set(value.Bool(outcome&in.mask != 0))
 			in = in.next()
 			continue
 		}
-		if outcome&in.a == 0 {
+		if outcome&in.mask == 0 {
 			in = in.at(2 * instrSize)
 			continue
 		}
@@ -361,7 +484,7 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		goto slow
 
 	same:
-		if x = r[in.b]; x == y {
+		if x = *r.at(in.b); x == y {
 			outcome = equal
 			goto test
 		} else if x.IsNil() || y.IsNil() || x.Bits() != y.Bits() && (x.IsSymbol() && y.IsSymbol() || x.IsLong() && y.IsLong()) {
@@ -371,10 +494,10 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		goto slow
 
 	is:
-		if x = r[in.b]; x != y && x.Bits() == y.Bits() && x.IsSymbol() {
+		if x = *r.at(in.b); x != y && x.Bits() == y.Bits() && x.IsSymbol() {
 			goto slow
 		}
-		if flag(x == y) == in.a {
+		if flag(x == y) == in.mask {
 			goto jump
 		}
 		in = in.next()
@@ -382,13 +505,13 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 
 	call:
 		{
-			f, base, depth := callee.function, t.base+int(in.jump), t.depth
-			if f.params != int32(in.c) || fuel < f.cost || base+int(f.window) > t.high || uint(depth) >= uint(len(t.frames)) {
+			f, next, depth := callee.function, r.shift(in.jump), t.depth
+			if f.params != in.count || fuel < f.cost || next.index(t)+int(f.window) > t.high || uint(depth) >= uint(len(t.frames)) {
 				goto slow
 			}
 			t.frames[depth] = frame{in, t.closure}
-			t.closure, t.base, t.depth = callee, base, depth+1
-			in, r, fuel = f.entry, r.shift(in.jump), fuel-f.cost
+			t.closure, t.depth = callee, depth+1
+			in, r, fuel = f.entry, next, fuel-f.cost
 			continue
 		}
 
@@ -404,18 +527,17 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 				goto slow
 			}
 			t.closure = waiting.closure
-			t.base -= int(call.jump)
 			t.depth--
 			fuel += int64(in.fuel)
 			in, r = call.next(), r.shift(-call.jump)
-			r[call.a].Set(x)
+			r.at(call.a).Set(x)
 		}
 	}
 }
 
 //go:noinline
-func (t *Thread) cons(in *instr, r *window) *instr {
-	r[in.a] = value.Cons(r[in.b], r[in.c])
+func (t *Thread) cons(in *instr, r window) *instr {
+	*r.at(in.a) = value.Cons(*r.at(in.b), *r.at(in.c))
 	return in.next()
 }
 

@@ -27,7 +27,7 @@ func (s *selector) all() {
 		case s.plain:
 			s.emit(instr{})
 		case step.dropped, step.Op == bytecode.Try, step.source() != nil && step.dst == bytecode.Discard:
-		case !s.narrow(step) || !s.pick(step):
+		case !s.pick(step):
 			s.code, s.jumps = s.code[:step.at], s.jumps[:jumps]
 			s.emit(instr{})
 		}
@@ -42,20 +42,6 @@ func (s *selector) all() {
 			in.jump += instrSize
 		}
 	}
-}
-
-// narrow reports whether all the registers that a step may need are in the window.
-func (s *selector) narrow(step *step) bool {
-	if s.scratch+scratchRegisters <= windowSize {
-		return true
-	}
-	for _, arg := range step.args {
-		if !arg.IsRegister() || arg >= windowSize {
-			return false
-		}
-	}
-	return !isCall(step.Op) && step.dst < windowSize && (step.dst.IsRegister() || !step.Op.Form().Writes) &&
-		(step.Op != bytecode.CallSlot || len(step.args) == 2)
 }
 
 func (s *selector) emit(in instr) bool {
@@ -74,28 +60,28 @@ func (s *selector) constant(o bytecode.Operand) value.Value {
 	return s.Program.Portable.Constants[o.Index()]
 }
 
-func (s *selector) move(dst uint8, from bytecode.Operand) bool {
+func (s *selector) move(dst register, from bytecode.Operand) bool {
 	if from.IsRegister() {
-		return s.emit(instr{op: opMove, a: dst, b: uint8(from)})
+		return s.emit(instr{op: opMove, a: dst, b: registerAt(from)})
 	}
 	return s.emit(instr{op: opLoad, a: dst, k: s.constant(from)})
 }
 
 // operand returns the register of a step's operand, loading a constant into a scratch register.
-func (s *selector) operand(step *step, index int) uint8 {
+func (s *selector) operand(step *step, index int) register {
 	if step.args[index].IsRegister() {
-		return uint8(step.args[index])
+		return registerAt(step.args[index])
 	}
-	scratch := uint8(s.scratch) + 1 + uint8(index)
+	scratch := registerAt(int(s.scratch) + 1 + index)
 	s.move(scratch, step.args[index])
 	return scratch
 }
 
-func (s *selector) result(step *step) uint8 {
+func (s *selector) result(step *step) register {
 	if step.dst.IsRegister() {
-		return uint8(step.dst)
+		return registerAt(step.dst)
 	}
-	return uint8(s.scratch)
+	return registerAt(s.scratch)
 }
 
 func (s *selector) unary(op opcode, step *step) instr {
@@ -106,7 +92,7 @@ func (s *selector) unary(op opcode, step *step) instr {
 func (s *selector) binary(op opcode, step *step) instr {
 	in := s.unary(op, step)
 	if step.args[1].IsRegister() {
-		in.c = uint8(step.args[1])
+		in.c = registerAt(step.args[1])
 	} else {
 		in.op, in.k = op+1, s.constant(step.args[1])
 	}
@@ -138,19 +124,19 @@ func (s *selector) pick(step *step) bool {
 	case bytecode.Jump:
 		// A loop over a cursor advances at its foot, without going back to its Next.
 		if head := &s.steps[step.Target]; head.Op == bytecode.Next && int(head.Target) > s.index &&
-			int(step.Target) < s.index && s.narrow(head) && head.args[0].IsRegister() && s.code[head.at].op == opStep {
+			int(step.Target) < s.index && head.args[0].IsRegister() && s.code[head.at].op == opStep {
 			return s.emitJump(s.unary(opLoopNext, head), s.index)
 		}
 		return s.emitJump(instr{op: opJump}, s.index)
 	case bytecode.JumpIf, bytecode.JumpUnless:
 		in := s.unary(opJumpTruth, step)
-		if in.a = flag(step.Op == bytecode.JumpIf); s.Program.Portable.Language == bytecode.XLang {
+		if in.mask = flag(step.Op == bytecode.JumpIf); s.Program.Portable.Language == bytecode.XLang {
 			in.op = opJumpXTruth
 		}
 		return s.emitJump(in, s.index)
 	case bytecode.JumpSame, bytecode.JumpUnlessSame:
 		in := s.binary(opJumpIs, step)
-		in.a = flag(step.Op == bytecode.JumpSame)
+		in.mask = flag(step.Op == bytecode.JumpSame)
 		return s.emitJump(in, s.index)
 	case bytecode.JumpUnlessClosure:
 		return s.emitJump(s.unary(opJumpNoClosure, step), s.index)
@@ -180,17 +166,17 @@ func (s *selector) refund() int32 { return int32(s.cost - s.steps[s.index+1].pai
 
 func (s *selector) call(step *step) bool {
 	outgoing := s.Portable.Registers
-	in := instr{op: opCall, a: s.result(step), c: uint8(len(step.args)), jump: outgoing}
+	in := instr{op: opCall, a: s.result(step), count: int32(len(step.args)), jump: int32(registerAt(outgoing))}
 	for i, arg := range step.args {
 		if to := bytecode.Operand(outgoing) + bytecode.Operand(i); arg != to && (i > 0 || step.Op == bytecode.Invoke) {
-			s.move(uint8(to), arg)
+			s.move(registerAt(to), arg)
 		}
 	}
 	switch step.Op {
 	case bytecode.Invoke:
 		in.op, in.k = opInvoke, s.Program.Functions[step.Target].bare.value()
 	case bytecode.TailCall:
-		in.op, in.a, in.b, in.fuel = opTailCall, uint8(outgoing), s.operand(step, 0), s.refund()
+		in.op, in.a, in.b, in.fuel = opTailCall, registerAt(outgoing), s.operand(step, 0), s.refund()
 	default:
 		in.b = s.operand(step, 0)
 	}
@@ -246,16 +232,16 @@ func (s *selector) slotCall(step *step) bool {
 		in = s.unary(form.op, step)
 	case form.op == opCons || form.op == opBits:
 		in = s.registers(form.op, step)
-		in.fuel = int32(step.slot.Fast)
+		in.mask = uint8(step.slot.Fast)
 	case (form.op == opAdd || form.op == opMultiply) && !step.args[0].IsRegister() && step.args[1].IsRegister():
-		in = instr{op: form.op + 1, a: s.result(step), b: uint8(step.args[1]), k: s.constant(step.args[0])}
+		in = instr{op: form.op + 1, a: s.result(step), b: registerAt(step.args[1]), k: s.constant(step.args[0])}
 	default:
 		in = s.binary(form.op, step)
 	}
 	if form.mask == 0 {
 		return s.emit(in)
 	}
-	in.a, in.fuel = form.mask, int32(in.a)
+	in.mask = form.mask
 	next := s.index + 1
 	for s.steps[next].dropped && !s.steps[next].joined {
 		next++
@@ -266,7 +252,15 @@ func (s *selector) slotCall(step *step) bool {
 		return s.emit(in)
 	}
 	if jump.Op == bytecode.JumpUnless {
-		in.a ^= less | equal | greater
+		in.mask ^= less | equal | greater
+	}
+	if constant := in.op == form.op+1; (form.op == opCompare || form.op == opEqual) && (!constant || in.k.IsWhole()) {
+		// Integers get an instruction for each mask. Other operands go on to the general test.
+		in.count, in.op = int32(form.op), wholeTests[in.mask]+opcode(flag(constant))
 	}
 	return s.emitJump(in, next)
+}
+
+var wholeTests = [...]opcode{
+	less: opLess, less | equal: opAtMost, equal: opIs, unequal: opIsNot, greater: opMore, greater | equal: opAtLeast,
 }

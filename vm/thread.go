@@ -32,7 +32,7 @@ type Thread struct {
 	// closure is the function that is running, and base the index of its first register.
 	closure *Closure
 	base    int
-	// registers beyond high are null, and at least a whole window of them is allocated.
+	// registers beyond high are null.
 	registers []value.Value
 	high      int
 	// frames[:depth] are the calls that wait for a result. Its length is how far depth may go without a check.
@@ -53,8 +53,11 @@ type Thread struct {
 	states []value.Object
 }
 
+// firstRegisters, and one frame, are ready when a run starts, which is enough for a small rule.
+const firstRegisters = 16
+
 var threads = sync.Pool{New: func() any {
-	t := &Thread{registers: make([]value.Value, 2*windowSize), frames: make([]frame, 0, 64)}
+	t := &Thread{registers: make([]value.Value, 256), frames: make([]frame, 0, 64)}
 	t.Budget = t
 	return t
 }}
@@ -89,6 +92,7 @@ func (t *Thread) Host() *Host { return t.host }
 // Run gives work a full budget. Inside it, work may charge t and call into scripts.
 func (t *Thread) Run(ctx context.Context, work func() error) (err error) {
 	t.open(ctx)
+	t.frames, t.high = t.frames[:1], firstRegisters
 	defer func() {
 		if reason := recover(); reason != nil {
 			err = recovered(reason)

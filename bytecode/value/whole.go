@@ -25,6 +25,17 @@ func (w Width) Fits(n int64) bool { return w != 0 || n == int64(int32(n)) }
 // Value makes the int or long n.
 func (w Width) Value(n int64) Value { return Value{tag(KindInt + Kind(w&1)), uint64(n)} }
 
+// SameTag reports whether a and b, if either is a scalar, are of one type. Narrow decimals must have one scale too.
+func SameTag(a, b Value) bool { return a.p == b.p }
+
+// Admits reports whether v is a long, or an int and n is in the range of one.
+func (v Value) Admits(n int64) bool {
+	return v.p == tag(KindLong) || v.p == tag(KindInt) && n == int64(int32(n))
+}
+
+// With returns n as a value of v's type, which must admit it.
+func (v Value) With(n int64) Value { return Value{v.p, uint64(n)} }
+
 // AddInt64 returns a+b, and false if that overflows.
 func AddInt64(a, b int64) (int64, bool) {
 	sum := a + b
