@@ -7,6 +7,7 @@ import (
 	"github.com/xlc-vm/xlc/base/internal/slots/math"
 	"github.com/xlc-vm/xlc/base/internal/slots/texts"
 	"github.com/xlc-vm/xlc/base/internal/slots/validators"
+	"github.com/xlc-vm/xlc/base/internal/xlang/lib"
 	"github.com/xlc-vm/xlc/vm"
 )
 
@@ -25,6 +26,6 @@ func hyperlambdaGroups() [][]vm.Slot {
 // xlangGroups lists x-lang's slots, a line per package.
 func xlangGroups() [][]vm.Slot {
 	return [][]vm.Slot{
-		nil,
+		lib.Slots(),
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/compiler/xlang/syntax"
 )
 
 // atom appends a value that has no elements.
@@ -102,14 +103,11 @@ func AppendFloat(buf []byte, f float64) []byte {
 	return buf
 }
 
-var characterNames = [...]string{
-	0: "null", 7: "alarm", 8: "backspace", 9: "tab", 10: "newline", 13: "return", 27: "escape", 32: "space", 127: "delete",
-}
-
 func appendChar(buf []byte, c rune, mode Mode) []byte {
 	if mode == Write {
-		if buf = append(buf, `#\`...); uint(c) < uint(len(characterNames)) && characterNames[c] != "" {
-			return append(buf, characterNames[c]...)
+		buf = append(buf, `#\`...)
+		if name := syntax.CharName(c); name != "" {
+			return append(buf, name...)
 		}
 	}
 	return utf8.AppendRune(buf, c)

@@ -65,6 +65,7 @@ type Primitive struct {
 	Base *Base
 	// native marks a handler that prints what the printer would without it.
 	native bool
+	held   value.Value
 }
 
 // Builtin implements Typed.
@@ -72,7 +73,8 @@ func (p *Primitive) Builtin() Builtin { return p.Kind }
 
 // Measure implements value.Object.
 func (p *Primitive) Measure(s *value.Sizer) {
-	if s.Bytes(Size); p.Base != nil {
+	s.Bytes(functionSize)
+	if s.Add(p.held); p.Base != nil {
 		s.Add(value.Of(p.Base))
 	}
 }
@@ -108,3 +110,16 @@ func KindOfSlot(name string) Builtin {
 	}
 	return ProcedureType
 }
+
+// NewFunction makes a procedure of Go code that takes from least to most arguments. What the code holds on to must be
+// in held, for the memory meter.
+func NewFunction(t *vm.Thread, least, most int, held value.Value, code vm.Func) (value.Value, error) {
+	f := &struct {
+		Primitive
+		slot vm.Slot
+	}{Primitive{Kind: ProcedureType, Base: Current(t), held: held}, vm.Slot{Func: code}}
+	f.Slot, f.slot.Min, f.slot.Max = &f.slot, least, most
+	return value.Of(&f.Primitive), t.Alloc(functionSize)
+}
+
+const functionSize = 384

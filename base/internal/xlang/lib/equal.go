@@ -1,0 +1,182 @@
+package lib
+
+import (
+	"hash/maphash"
+	"math"
+	"math/bits"
+
+	"github.com/xlc-vm/xlc/base/internal/xlang/object"
+	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+func isEqual(t *vm.Thread, args []value.Value) (value.Value, error) {
+	same, err := equal(t, args[0], args[1])
+	return value.Bool(same), err
+}
+
+// equal is equal?. It does not recurse, and data that is cyclic or widely shared runs out of fuel or memory.
+func equal(t *vm.Thread, a, b value.Value) (bool, error) {
+	if a.Pair() == nil && a.Vector() == nil {
+		return equalAtoms(t, a, b)
+	}
+	// pending is two values to compare, or with an index above 0, two vectors to compare from there.
+	type pending struct {
+		a, b  value.Value
+		index int
+	}
+	var few [8]pending
+	stack, deepest := append(few[:0], pending{a, b, 0}), len(few)
+	for len(stack) > 0 {
+		if err := t.Spend(4 * stepCost); err != nil {
+			return false, err
+		}
+		if len(stack) > deepest {
+			deepest++
+			if err := t.Alloc(2 * object.Size); err != nil {
+				return false, err
+			}
+		}
+		top := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if p, q := top.a.Pair(), top.b.Pair(); p != nil && q != nil {
+			if p != q {
+				stack = append(stack, pending{p.Rest, q.Rest, 0}, pending{p.First, q.First, 0})
+			}
+		} else if v, w := top.a.Vector(), top.b.Vector(); v != nil && w != nil {
+			if len(v.Items) != len(w.Items) {
+				return false, nil
+			}
+			if i := top.index; v != w && i < len(v.Items) {
+				stack = append(stack, pending{top.a, top.b, i + 1}, pending{v.Items[i], w.Items[i], 0})
+			}
+		} else if same, err := equalAtoms(t, top.a, top.b); !same || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func equalAtoms(t *vm.Thread, a, b value.Value) (bool, error) {
+	switch {
+	case object.IsNumber(a) && object.IsNumber(b):
+		return order(a, b) == 0, nil
+	case a.IsString() && b.IsString():
+		if len(a.Str()) != len(b.Str()) {
+			return false, nil
+		}
+		if err := t.Scan(len(a.Str())); err != nil {
+			return false, err
+		}
+		return a.Str() == b.Str(), nil
+	}
+	return identical(t, a, b)
+}
+
+// identical is eq?, which for long symbols takes time.
+func identical(t *vm.Thread, a, b value.Value) (bool, error) {
+	if a.Bits() != b.Bits() {
+		return false, nil
+	}
+	return object.Eq(a, b), t.Scan(len(a.Str()))
+}
+
+// set numbers distinct keys in the order of their first appearance.
+type set struct {
+	t *vm.Thread
+	// byContent is whether keys compare by equal? rather than eq?.
+	byContent bool
+	keys      []value.Value
+	// Once there are many keys, latest has the last one with each hash, and earlier the one before, counting from 1.
+	latest  map[uint64]int
+	earlier []int
+	seed    maphash.Seed
+}
+
+const (
+	fewKeys = 8
+	// hashedParts is how much of a list or vector its hash depends on.
+	hashedParts = 256
+	hashCost    = 20
+)
+
+// find returns the number of a key, or -1. If add is set, a new key gets the next number, though -1 is returned.
+func (s *set) find(key value.Value, add bool) (int, error) {
+	same := identical
+	if s.byContent {
+		same = equal
+	}
+	hash, err := s.hash(key)
+	candidate := len(s.keys)
+	if s.latest != nil {
+		candidate = s.latest[hash]
+	}
+	for candidate > 0 && err == nil {
+		var found bool
+		if found, err = same(s.t, s.keys[candidate-1], key); found {
+			return candidate - 1, err
+		}
+		if candidate--; s.latest != nil {
+			candidate = s.earlier[candidate]
+		}
+		if err == nil {
+			err = s.t.Spend(stepCost)
+		}
+	}
+	if !add || err != nil {
+		return -1, err
+	}
+	return -1, s.add(key, hash)
+}
+
+func (s *set) add(key value.Value, hash uint64) error {
+	if s.keys = append(s.keys, key); s.latest != nil {
+		s.earlier = append(s.earlier, s.latest[hash])
+		s.latest[hash] = len(s.keys)
+	} else if keys := s.keys; len(keys) > fewKeys {
+		s.keys, s.latest, s.seed = nil, map[uint64]int{}, maphash.MakeSeed()
+		for _, key := range keys {
+			if _, err := s.find(key, true); err != nil {
+				return err
+			}
+		}
+	}
+	return s.t.Alloc(object.Size)
+}
+
+func (s *set) hash(key value.Value) (uint64, error) {
+	if s.latest == nil {
+		return 0, nil
+	}
+	parts := hashedParts
+	return s.hashPart(key, &parts)
+}
+
+func (s *set) hashPart(v value.Value, parts *int) (hash uint64, err error) {
+	if *parts--; *parts < 0 {
+		return 0, nil
+	}
+	if err := s.t.Spend(hashCost); err != nil {
+		return 0, err
+	}
+	var elements []value.Value
+	switch k := v.Kind(); {
+	case isNumeric(v):
+		// Adding zero makes -0.0 the same as 0.
+		return maphash.Comparable(s.seed, math.Float64bits(v.Real()+0)), nil
+	case k == value.KindSymbol, k == value.KindString && s.byContent:
+		return maphash.String(s.seed, v.Str()), s.t.Scan(len(v.Str()))
+	case k == value.KindPair && s.byContent:
+		elements = []value.Value{v.Pair().First, v.Pair().Rest}
+	case k == value.KindVector && s.byContent:
+		elements = v.Vector().Items
+	default:
+		return maphash.Comparable(s.seed, v), nil
+	}
+	for i := 0; i < len(elements) && *parts > 0 && err == nil; i++ {
+		var part uint64
+		part, err = s.hashPart(elements[i], parts)
+		hash = (bits.RotateLeft64(hash, 23) ^ part) * 0x9e3779b97f4a7c15
+	}
+	return hash, err
+}

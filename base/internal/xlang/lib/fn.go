@@ -1,0 +1,138 @@
+package lib
+
+import (
+	"slices"
+
+	"github.com/xlc-vm/xlc/base/internal/xlang/object"
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+func declareFn(c *catalogue) {
+	const many = bytecode.Many
+	c.add("Fn",
+		row{"identity", "x", "Gives x.", pure(identity)},
+		row{"default-to", "default x", "Gives x, unless it is nil.", pure(defaultTo)},
+		row{"until", "done? f x", "Applies f to x until done? holds.", until},
+		row{"const", "x", "Makes a function that always gives x.", combinator(0, constant)},
+		row{"compose", "f g", "Makes a function that runs g and then f.", combinator(1, chain(1, 0))},
+		row{"pipe", "f g", "Makes a function that runs f and then g.", combinator(1, chain(0, 1))},
+		row{"curry", "f a", "Fixes the first of two arguments.", combinator(1, partial)},
+		row{"partial", "f a…", "Fixes the leading arguments.", combinator(many, partial)},
+		row{"flip", "f", "Exchanges a function's two arguments.", combinator(2, flip)},
+		row{"tap", "f", "Makes a function that calls f on its argument and gives the argument.", combinator(1, tap)},
+		row{"complement", "p", "Makes the opposite of a predicate.", combinator(many, complement)},
+		row{"juxt", "f…", "Makes a function that lists each f's result.", combinator(many, juxtapose)},
+		row{"both", "p q", "Makes the and of two predicates.", combinator(1, both)},
+		row{"either", "p q", "Makes the or of two predicates.", combinator(1, either)},
+		row{"all-pass", "predicates", "Makes a test that all of them hold.", combinator(1, passing(false))},
+		row{"any-pass", "predicates", "Makes a test that one of them holds.", combinator(1, passing(true))},
+	)
+}
+
+func identity(args []value.Value) value.Value { return args[0] }
+
+func defaultTo(args []value.Value) value.Value {
+	if args[1].IsNil() {
+		return args[0]
+	}
+	return args[1]
+}
+
+func until(t *vm.Thread, args []value.Value) (value.Value, error) {
+	x := hold(t, args[2])
+	for {
+		done, err := holds(t, args[0], x.Value)
+		if done || err != nil {
+			return x.Value, err
+		}
+		if x.Value, err = t.Call(args[1], x.Value); err != nil {
+			return value.Nil, err
+		}
+	}
+}
+
+// combination is the body of a function that was made from the values in given.
+type combination func(t *vm.Thread, given, args []value.Value) (value.Value, error)
+
+// combinator makes a slot that gives a function of that many arguments.
+func combinator(arity int, body combination) vm.Func {
+	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
+		given, err := vectorOf(t, args)
+		if err != nil {
+			return value.Nil, err
+		}
+		return object.NewFunction(t, max(arity, 0), arity, given, func(t *vm.Thread, args []value.Value) (value.Value, error) {
+			t.Keep(given)
+			return body(t, given.Vector().Items, args)
+		})
+	}
+}
+
+func constant(_ *vm.Thread, given, _ []value.Value) (value.Value, error) { return given[0], nil }
+
+func chain(first, second int) combination {
+	return func(t *vm.Thread, given, args []value.Value) (value.Value, error) {
+		x, err := t.Call(given[first], args[0])
+		if err != nil {
+			return value.Nil, err
+		}
+		return t.TailCall(given[second], x)
+	}
+}
+
+func partial(t *vm.Thread, given, args []value.Value) (value.Value, error) {
+	var few [8]value.Value
+	if n := len(given) + len(args); n > len(few) {
+		if err := t.Alloc(n * value.ValueSize); err != nil {
+			return value.Nil, err
+		}
+		return t.TailCall(given[0], slices.Concat(given[1:], args)...)
+	}
+	return t.TailCall(given[0], append(append(few[:0], given[1:]...), args...)...)
+}
+
+func flip(t *vm.Thread, given, args []value.Value) (value.Value, error) {
+	return t.TailCall(given[0], args[1], args[0])
+}
+
+func tap(t *vm.Thread, given, args []value.Value) (value.Value, error) {
+	_, err := t.Call(given[0], args[0])
+	return args[0], err
+}
+
+func complement(t *vm.Thread, given, args []value.Value) (value.Value, error) {
+	ok, err := holds(t, given[0], args...)
+	return value.Bool(!ok), err
+}
+
+func juxtapose(t *vm.Thread, given, args []value.Value) (value.Value, error) {
+	functions := value.OfVector(&value.Vector{Items: given})
+	return transform(t, functions, func(f value.Value) (value.Value, error) { return t.Call(f, args...) })
+}
+
+func both(t *vm.Thread, given, args []value.Value) (value.Value, error) {
+	if ok, err := holds(t, given[0], args[0]); !ok {
+		return value.Bool(false), err
+	}
+	return t.TailCall(given[1], args[0])
+}
+
+func either(t *vm.Thread, given, args []value.Value) (value.Value, error) {
+	if result, err := t.Call(given[0], args[0]); err != nil || object.Truth(result) {
+		return result, err
+	}
+	return t.TailCall(given[1], args[0])
+}
+
+// passing tries predicates until one gives the decisive answer.
+func passing(decisive bool) combination {
+	return func(t *vm.Thread, given, args []value.Value) (value.Value, error) {
+		_, index, err := search(t, given[0], func(predicate value.Value) (bool, error) {
+			ok, err := holds(t, predicate, args[0])
+			return ok == decisive, err
+		})
+		return value.Bool(index.IsNil() != decisive), err
+	}
+}

@@ -1,0 +1,110 @@
+package lib
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/xlc-vm/xlc/base/internal/text"
+	"github.com/xlc-vm/xlc/base/internal/xlang/object"
+	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+// draft is a string that is being built while scripts run, where the memory meter can see it.
+type draft struct {
+	value.Header
+	text.Builder
+}
+
+func newDraft(t *vm.Thread) *draft {
+	d := &draft{Builder: text.Builder{Meter: &t.Meter}}
+	t.Keep(value.Of(d))
+	return d
+}
+
+// Measure implements value.Object. A builder has at most twice the room that it uses.
+func (d *draft) Measure(s *value.Sizer) { s.Bytes(2 * d.Len()) }
+
+var errTemplate = &fault{"value", "a slot must be {} or {:[<>][width][.decimals]}"}
+
+func (u unit) format(t *vm.Thread, args []value.Value) (value.Value, error) {
+	template, values, out := args[0].Str(), args[1:], newDraft(t)
+	out.Reserve(len(template) + 8*len(values))
+	for out.Spend(4 * stepCost) {
+		brace := strings.IndexAny(template, "{}")
+		if brace < 0 {
+			break
+		}
+		out.Spend(brace)
+		out.Add(template[:brace])
+		if template = template[brace:]; template[0] == '}' || strings.HasPrefix(template, "{{") {
+			out.AddByte(template[0])
+			template = strings.TrimPrefix(template[1:], template[:1])
+			continue
+		}
+		slot, after, closed := strings.Cut(template[1:], "}")
+		if !closed {
+			return value.Nil, errTemplate
+		} else if len(values) == 0 {
+			return value.Nil, object.Fail("value", "Str format: more {} slots than arguments")
+		}
+		field, err := u.field(t, slot, values[0])
+		if err != nil {
+			return value.Nil, err
+		}
+		out.Spend(len(slot))
+		out.Add(field)
+		template, values = after, values[1:]
+	}
+	if out.Spend(len(template)) && len(values) > 0 {
+		return value.Nil, object.Fail("value", "Str format: fewer {} slots than arguments")
+	}
+	out.Add(template)
+	return text.Result(out.Text())
+}
+
+// field returns a value as the text between a slot's braces says.
+func (u unit) field(t *vm.Thread, slot string, v value.Value) (s string, err error) {
+	if slot == "" {
+		return object.Text(t, object.Display, v)
+	}
+	slot, ok := strings.CutPrefix(slot, ":")
+	side := text.End
+	if rest, right := strings.CutPrefix(slot, ">"); right {
+		side, slot = text.Start, rest
+	} else {
+		slot = strings.TrimPrefix(slot, "<")
+	}
+	widthText, decimalsText, fixed := strings.Cut(slot, ".")
+	width, widthErr := strconv.ParseUint(cmp.Or(widthText, "0"), 10, 63)
+	decimals, decimalsErr := strconv.ParseUint(cmp.Or(decimalsText, "0"), 10, 63)
+	switch {
+	case !ok || widthErr != nil || decimalsErr != nil:
+		return "", errTemplate
+	case fixed && isFinite(v):
+		s, err = withDecimals(t, v, int64(decimals))
+	default:
+		s, err = object.Text(t, object.Display, v)
+	}
+	if err != nil {
+		return "", err
+	}
+	return text.Pad(&t.Meter, s, side, " ", int64(width), text.Unit(u))
+}
+
+func withDecimals(t *vm.Thread, n value.Value, decimals int64) (string, error) {
+	// No float has more decimals than this. The many digits of a very large or very precise one are slow to find.
+	const mostDecimals, callCost, digitCost = 1074, 64, 32
+	digits, exact := "", min(decimals, mostDecimals)
+	if n.IsDouble() {
+		digits = strconv.FormatFloat(n.Float64(), 'f', int(exact), 64)
+	} else if digits, exact = value.Format(n), 0; decimals > 0 {
+		digits += "."
+	}
+	if err := t.Spend(callCost + digitCost*len(digits)); err != nil || exact == decimals {
+		return digits, err
+	}
+	width := int64(len(digits)) + min(decimals-exact, vm.Unlimited)
+	return text.Pad(&t.Meter, digits, text.End, "0", width, text.Bytes)
+}

@@ -1,0 +1,204 @@
+package lib
+
+import (
+	"math"
+
+	"github.com/xlc-vm/xlc/base/internal/xlang/object"
+	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+func declareNum(c *catalogue) {
+	sign := func(want int) vm.Func {
+		return test(func(n value.Value) bool { return order(n, value.Long(0)) == want })
+	}
+	parity := func(want int64) vm.Func { return test(func(n value.Value) bool { return n.Int64()&1 == want }) }
+	c.add("Num",
+		row{"inc", "n", "Adds 1.", byOne(plus)},
+		row{"dec", "n", "Subtracts 1.", byOne(minus)},
+		row{"negate", "n", "Changes the sign.", minus.binary},
+		row{"abs", "n:number", "Gives the magnitude.", abs},
+		row{"min", "a b…", "Gives the smallest argument.", extremeArgument(less)},
+		row{"max", "a b…", "Gives the largest argument.", extremeArgument(greater)},
+		row{"clamp", "low high n", "Limits n to a closed range.", clamp},
+		row{"min-by", "f a b", "Gives a if its key is smaller, and otherwise b.", chooseBy(less)},
+		row{"max-by", "f a b", "Gives a if its key is larger, and otherwise b.", chooseBy(greater)},
+		row{"zero?", "n:number", "Tests for zero.", sign(0)},
+		row{"positive?", "n:number", "Tests for a number above zero.", sign(1)},
+		row{"negative?", "n:number", "Tests for a number below zero.", sign(-1)},
+		row{"even?", "n:int", "Tests for an even integer.", parity(0)},
+		row{"odd?", "n:int", "Tests for an odd integer.", parity(1)},
+		row{"int?", "x", "Tests for an integer.", isKind(value.KindLong)},
+		row{"quotient", "a:number b:number", "Divides, truncating toward zero.", quotient},
+		row{"remainder", "a:number b:number", "Gives the remainder that has the sign of a.", modulo.binary},
+		row{"modulo", "a:number b:number", "Gives the remainder that has the sign of b.", floorModulo},
+		row{"divmod", "a:number b:number", "Lists the quotient and the remainder.", divmod},
+		row{"gcd", "n:int…", "Gives the greatest common divisor.", gcd},
+		row{"lcm", "n:int…", "Gives the least common multiple.", lcm},
+		row{"expt", "base k:int", "Raises to a power that is not negative.", expt},
+		row{"isqrt", "n:int", "Gives the floor of the square root.", isqrt},
+	)
+}
+
+func byOne(op operator) vm.Func {
+	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
+		return op.apply(t, args[0], value.Long(1))
+	}
+}
+
+func abs(t *vm.Thread, args []value.Value) (value.Value, error) {
+	if n := args[0]; math.Signbit(n.Real()) {
+		return negate(t, n)
+	}
+	return args[0], nil
+}
+
+// better returns the candidate if it beats the best so far, and otherwise that.
+func better(t *vm.Thread, beats relation, candidate, best value.Value) (value.Value, error) {
+	wins, err := beats(t, candidate, best)
+	if object.Truth(wins) {
+		return candidate, err
+	}
+	return best, err
+}
+
+func extremeArgument(beats relation) vm.Func {
+	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
+		best, err := args[0], error(nil)
+		for i := 1; i < len(args) && err == nil; i++ {
+			best, err = better(t, beats, args[i], best)
+		}
+		return best, err
+	}
+}
+
+func clamp(t *vm.Thread, args []value.Value) (value.Value, error) {
+	n, err := better(t, less, args[1], args[2])
+	if err != nil {
+		return value.Nil, err
+	}
+	return better(t, greater, args[0], n)
+}
+
+func chooseBy(beats relation) vm.Func {
+	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
+		var keys [2]value.Value
+		for i := range keys {
+			var err error
+			if keys[i], err = t.Call(args[0], args[1+i]); err != nil {
+				return value.Nil, err
+			}
+			t.Keep(keys[i])
+		}
+		wins, err := beats(t, keys[0], keys[1])
+		if object.Truth(wins) {
+			return args[1], err
+		}
+		return args[2], err
+	}
+}
+
+func quotient(t *vm.Thread, args []value.Value) (value.Value, error) {
+	q, err := divided.apply(t, args[0], args[1])
+	if q.IsDouble() {
+		q = value.Double(math.Trunc(q.Float64()))
+	}
+	return q, err
+}
+
+func floorModulo(t *vm.Thread, args []value.Value) (value.Value, error) {
+	r, err := modulo.apply(t, args[0], args[1])
+	if err == nil && r.Real() != 0 && (r.Real() < 0) != (args[1].Real() < 0) {
+		return plus.apply(t, r, args[1])
+	}
+	return r, err
+}
+
+func divmod(t *vm.Thread, args []value.Value) (value.Value, error) {
+	q, err := quotient(t, args)
+	if err != nil {
+		return value.Nil, err
+	}
+	r, err := modulo.apply(t, args[0], args[1])
+	if err != nil {
+		return value.Nil, err
+	}
+	return listOf(t, q, r)
+}
+
+func magnitude(n value.Value) uint64 {
+	if n.Int64() < 0 {
+		return -n.Bits()
+	}
+	return n.Bits()
+}
+
+func commonDivisor(t *vm.Thread, a, b uint64) (uint64, error) {
+	const divisionCost = 4
+	steps := 0
+	for ; b != 0; steps++ {
+		a, b = b, a%b
+	}
+	return a, t.Spend(steps * divisionCost)
+}
+
+func gcd(t *vm.Thread, args []value.Value) (value.Value, error) {
+	divisor, err := uint64(0), error(nil)
+	for i := 0; i < len(args) && err == nil; i++ {
+		divisor, err = commonDivisor(t, magnitude(args[i]), divisor)
+	}
+	if err == nil && divisor > math.MaxInt64 {
+		err = errOverflow
+	}
+	return value.Long(int64(divisor)), err
+}
+
+func lcm(t *vm.Thread, args []value.Value) (value.Value, error) {
+	multiple := uint64(1)
+	for _, n := range args {
+		if n.Int64() == 0 {
+			return value.Long(0), nil
+		}
+		divisor, err := commonDivisor(t, multiple, magnitude(n))
+		if err != nil {
+			return value.Nil, err
+		}
+		factor := magnitude(n) / divisor
+		if multiple > math.MaxInt64/factor {
+			return value.Nil, errOverflow
+		}
+		multiple *= factor
+	}
+	return value.Long(int64(multiple)), nil
+}
+
+func expt(t *vm.Thread, args []value.Value) (value.Value, error) {
+	if args[1].Int64() < 0 {
+		return value.Nil, &fault{"value", "negative exponent"}
+	}
+	result, square, err, mark := value.Long(1), args[0], error(nil), t.Kept()
+	for k := args[1].Int64(); k > 0 && err == nil; k >>= 1 {
+		t.Drop(mark)
+		t.Keep(square)
+		if err = t.Spend(4 * stepCost); err == nil && k&1 == 1 {
+			result, err = times.apply(t, result, square)
+		}
+		if t.Keep(result); err == nil && k > 1 {
+			square, err = times.apply(t, square, square)
+		}
+	}
+	return result, err
+}
+
+func isqrt(_ *vm.Thread, args []value.Value) (value.Value, error) {
+	n := args[0].Int64()
+	if n < 0 {
+		return value.Nil, &fault{"value", "negative input"}
+	}
+	// Rounding can make the root one too large, but never too small.
+	root := uint64(math.Sqrt(float64(n)))
+	if root*root > uint64(n) {
+		root--
+	}
+	return value.Long(int64(root)), nil
+}

@@ -1,0 +1,200 @@
+// Package lib is x-lang's library: the global functions that are not core forms, and the methods of its classes.
+//
+// Each file has a table with a row per slot. A row's usage, such as "from:int n:int list", is both what people read and
+// the declaration of the slot's arity and argument types, so a function can rely on both.
+package lib
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/xlc-vm/xlc/base/internal/xlang/object"
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+// Slots returns the library.
+func Slots() []vm.Slot {
+	var c catalogue
+	c.slots = make([]vm.Slot, 0, 448)
+	for _, declare := range [...]func(*catalogue){
+		declarePairs, declareOperators, declareNum, declareFloat, declareFn, declareListParts, declareListCalls,
+		declareListOrder, declareAssoc, declareVector, declareErr, declareTypes, declareReflection, declareConvert,
+		declareStrings, declareChar, declareRegex, declareIo, declareTokenizer,
+	} {
+		declare(&c)
+	}
+	return c.slots
+}
+
+type catalogue struct{ slots []vm.Slot }
+
+// row declares a slot. In its usage, [x] is optional, x… is any number, and x:type is checked before the call.
+type row struct {
+	name, usage, help string
+	run               vm.Func
+}
+
+// add declares pure slots, which are methods of the class unless that is empty, and returns them.
+func (c *catalogue) add(class string, rows ...row) []vm.Slot {
+	first := len(c.slots)
+	for _, r := range rows {
+		slot := vm.Slot{Signature: bytecode.Signature{Name: r.name, Group: "pure"}, Usage: r.usage, Help: r.help}
+		var types parameters
+		for word := range strings.FieldsSeq(r.usage) {
+			word, many := strings.CutSuffix(word, "…")
+			word, optional := strings.CutSuffix(word, "]")
+			if _, name, typed := strings.Cut(word, ":"); typed {
+				types.declare(slot.Max, name, many)
+			}
+			if slot.Max++; many {
+				slot.Max = bytecode.Many
+			} else if !optional {
+				slot.Min++
+			}
+		}
+		if slot.Func = r.run; class != "" {
+			slot.Name = class + "." + r.name
+		}
+		if class != "" || types.count > 0 {
+			slot.Func = checked(slot.Name, types, r.run)
+		}
+		c.slots = append(c.slots, slot)
+	}
+	return c.slots[first:]
+}
+
+// fast declares a global function that agrees with an instruction.
+func (c *catalogue) fast(instruction vm.Fast, r row) *vm.Slot {
+	slot := &c.add("", r)[0]
+	slot.Fast = instruction
+	return slot
+}
+
+// inGroup moves slots to another group.
+func inGroup(group string, slots []vm.Slot) {
+	for i := range slots {
+		slots[i].Group = group
+	}
+}
+
+// costing adds to the fuel for each call of the slots.
+func costing(fuel int, slots []vm.Slot) {
+	for i := range slots {
+		slots[i].Cost = fuel
+	}
+}
+
+// fault is a method's own error. It becomes an Err whose message begins with the method's name.
+type fault struct{ kind, text string }
+
+func (f *fault) Error() string { return f.text }
+
+var (
+	errIndex     = &fault{"index", "index out of range"}
+	errEmpty     = &fault{"value", "empty list"}
+	errOverflow  = &fault{"value", "integer overflow"}
+	errNotList   = &fault{"type", "not a list"}
+	errNotPair   = &fault{"type", "not a pair"}
+	errNotString = &fault{"type", "not a string"}
+	errNotChar   = &fault{"type", "not a character"}
+	errNotNumber = &fault{"type", "not a number"}
+)
+
+type argumentType struct {
+	name string
+	// kinds has a bit for each kind that is accepted.
+	kinds    uint64
+	mismatch *fault
+}
+
+var argumentTypes = []argumentType{
+	{"int", 1 << value.KindLong, &fault{"type", "not an integer"}},
+	{"number", 1<<value.KindLong | 1<<value.KindDouble | 1<<value.KindChar, errNotNumber},
+	{"string", 1 << value.KindString, errNotString},
+	{"char", 1 << value.KindChar, errNotChar},
+	{"symbol", 1 << value.KindSymbol, &fault{"type", "not a symbol"}},
+	{"list", 1<<value.KindPair | 1<<value.KindNil, errNotList},
+	{"vector", 1 << value.KindVector, &fault{"type", "not a vector"}},
+	{"regex", 1 << value.KindRegex, &fault{"type", "not a regex"}},
+}
+
+// parameters has the types of the first count arguments, where they have one.
+type parameters struct {
+	types [3]*argumentType
+	count int
+	// repeats is whether the last type is also that of all later arguments.
+	repeats bool
+}
+
+func (p *parameters) declare(index int, typeName string, repeats bool) {
+	found := slices.IndexFunc(argumentTypes, func(a argumentType) bool { return a.name == typeName })
+	p.types[index], p.count, p.repeats = &argumentTypes[found], index+1, repeats
+}
+
+// checked tests a slot's arguments, and gives its faults their name.
+func checked(name string, p parameters, run vm.Func) vm.Func {
+	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
+		for i, arg := range args {
+			if i >= p.count && !p.repeats {
+				break
+			}
+			if want := p.types[min(i, p.count-1)]; want != nil && want.kinds>>arg.Kind()&1 == 0 {
+				return value.Nil, want.mismatch.in(name)
+			}
+		}
+		result, err := run(t, args)
+		if f, ok := err.(*fault); ok { //nolint:errorlint // never wrapped
+			return value.Nil, f.in(name)
+		}
+		return result, err
+	}
+}
+
+func (f *fault) in(slot string) error {
+	if class, method, ok := strings.Cut(slot, "."); ok {
+		return object.Fail(f.kind, class+" "+method+": "+f.text)
+	}
+	return object.Fail(f.kind, slot+": "+f.text)
+}
+
+// test makes a slot of a predicate on one value.
+func test(holds func(value.Value) bool) vm.Func {
+	return func(_ *vm.Thread, args []value.Value) (value.Value, error) { return value.Bool(holds(args[0])), nil }
+}
+
+// pure makes a slot of a function that takes constant time, allocates nothing and cannot fail.
+func pure(f func(args []value.Value) value.Value) vm.Func {
+	return func(_ *vm.Thread, args []value.Value) (value.Value, error) { return f(args), nil }
+}
+
+func isKind(k value.Kind) vm.Func { return test(func(v value.Value) bool { return v.Kind() == k }) }
+
+func long(n int) value.Value { return value.Long(int64(n)) }
+
+// made charges for a small object, and returns it as a value.
+func made(t *vm.Thread, o value.Object) (value.Value, error) {
+	return value.Of(o), t.Alloc(object.Size)
+}
+
+// holds calls a predicate.
+func holds(t *vm.Thread, predicate value.Value, args ...value.Value) (bool, error) {
+	answer, err := t.Call(predicate, args...)
+	return err == nil && object.Truth(answer), err
+}
+
+// hold returns a cell whose content counts as live until the running slot returns.
+func hold(t *vm.Thread, v value.Value) *value.Cell {
+	cell := &value.Cell{Value: v}
+	t.Keep(value.OfCell(cell))
+	return cell
+}
+
+// position turns an index that may count from the end into one from the start, and reports whether it is in range.
+func position(index int64, length int) (int, bool) {
+	if index < 0 {
+		index += int64(length)
+	}
+	return int(index), index >= 0 && index < int64(length)
+}
