@@ -1,0 +1,163 @@
+package hyper
+
+import (
+	"errors"
+
+	"github.com/xlc-vm/xlc/base/internal/text"
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/compiler/hyperlambda/shape"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+// Thrown is the failure of throw, or of a validator.
+type Thrown struct {
+	Message string
+	Status  int
+	Public  bool
+	// Field is text or null.
+	Field value.Value
+}
+
+func (e *Thrown) Error() string { return e.Message }
+
+// defaultStatus is the status of a failure that was given none.
+const defaultStatus = 500
+
+func failureSlots() []vm.Slot {
+	return []vm.Slot{
+		pure(signature{
+			Name: "throw", Subject: bytecode.Resolved, Children: bytecode.Named, Names: "status public field",
+			Result: bytecode.KeepsValue,
+		}, throw, "Fails, with its value as the message."),
+		control("try", bytecode.Catches, try, "; statements",
+			"Runs its children. A .catch after it runs if they fail, and a .finally in any case."),
+	}
+}
+
+func throw(t *vm.Thread, args []value.Value) (_ value.Value, err error) {
+	message, status, public, field := args[0].OrNil(), args[1], args[2], args[3].OrNil()
+	thrown := &Thrown{Message: "[no-message]", Status: defaultStatus, Public: value.Truth(public)}
+	if !message.IsNil() {
+		thrown.Message, err = text.Of(&t.Meter, message)
+	}
+	if err == nil && !status.IsAbsent() {
+		if err = t.Spend(len(status.Str())); err == nil {
+			thrown.Status, err = value.AsInt(status)
+		}
+	}
+	if err == nil && !field.IsNil() {
+		thrown.Field, err = text.Result(text.Of(&t.Meter, field))
+	}
+	if err != nil {
+		return value.Nil, err
+	}
+	return value.Nil, thrown
+}
+
+// failure is an error that a script has in hand.
+type failure struct {
+	value.Header
+	Thrown
+	kind string
+	err  error
+}
+
+// failureSize stands for an error with its stack. Charging it also pays for the unwinding.
+const failureSize = 1024
+
+// Measure implements value.Object.
+func (f *failure) Measure(s *value.Sizer) {
+	s.Bytes(failureSize)
+	s.Text(f.Message)
+	s.Add(f.Field)
+}
+
+func caught(t *vm.Thread, err error) (value.Value, error) {
+	f, size := &failure{kind: "thrown", err: err}, failureSize
+	if thrown, ok := errors.AsType[*Thrown](err); ok {
+		f.Thrown = *thrown
+	} else {
+		f.Thrown, f.kind = Thrown{Message: err.Error(), Status: defaultStatus}, "failure"
+		size += len(f.Message)
+	}
+	return value.Of(f), t.Alloc(size)
+}
+
+// describeFailure returns the .arguments of a .catch.
+func describeFailure(t *vm.Thread, args []value.Value) (value.Value, error) {
+	const nodes = 6
+	f, ok := value.As[*failure](args[0])
+	if !ok {
+		return value.Nil, errOperand
+	}
+	if err := t.Alloc(nodes * value.NodeSize); err != nil {
+		return value.Nil, err
+	}
+	slab := value.NewSlab(nodes)
+	arguments := slab.Node(nil, shape.Arguments, value.Nil)
+	slab.Node(arguments, "message", value.String(f.Message))
+	slab.Node(arguments, "type", value.String(f.kind))
+	slab.Node(arguments, "status", value.Int(int32(f.Status)))
+	slab.Node(arguments, "public", value.Bool(f.Public))
+	slab.Node(arguments, "field", f.Field.OrNil())
+	return value.Match(arguments), nil
+}
+
+func rethrow(_ *vm.Thread, args []value.Value) (value.Value, error) {
+	if f, ok := value.As[*failure](args[0]); ok {
+		return value.Nil, f.err
+	}
+	return value.Nil, errOperand
+}
+
+func try(t *vm.Thread, n *value.Node) error {
+	s := stateOf(t)
+	err := s.run(t, n)
+	if t.Halted() != nil {
+		return t.Halted()
+	}
+	catch, finally := shape.Handlers(n)
+	if err != nil && catch != nil {
+		err = s.catch(t, catch, err)
+	}
+	if finally == nil || t.Halted() != nil {
+		return err
+	}
+	return s.finally(t, finally, err)
+}
+
+func (s *state) catch(t *vm.Thread, handler *value.Node, cause error) error {
+	// A return that the failure cut short is forgotten.
+	s.result = value.Nil
+	f, err := caught(t, cause)
+	if err == nil {
+		f, err = describeFailure(t, []value.Value{f})
+	}
+	if err != nil {
+		return err
+	}
+	handler.InsertBefore(f.Match(), handler.First())
+	return s.run(t, handler)
+}
+
+// finally runs a handler while the result, and the failure if there is one, wait.
+func (s *state) finally(t *vm.Thread, handler *value.Node, pending error) error {
+	if pending != nil {
+		f, err := caught(t, pending)
+		if err != nil {
+			return err
+		}
+		t.Keep(f)
+	}
+	result := s.result
+	t.Keep(result)
+	s.result = value.Nil
+	if err := s.run(t, handler); err != nil {
+		return err
+	}
+	if !s.result.IsSet() {
+		s.result = result
+	}
+	return pending
+}

@@ -1,0 +1,189 @@
+package hyper
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/capcheck"
+	"github.com/xlc-vm/xlc/compiler/hyperlambda"
+	"github.com/xlc-vm/xlc/compiler/hyperlambda/shape"
+	"github.com/xlc-vm/xlc/vm"
+)
+
+// Blocks that the compiler did not see, or that have changed since.
+
+// The fuel for looking a statement's slot up, for compiling a block, and for compiling each statement.
+const lookupCost, compileCost, statementCost = 12, 1500, 400
+
+// mostLoaded bounds the bytes of the blocks that a run keeps at hand.
+const mostLoaded = 1 << 20
+
+// runLoaded runs from the statement that waits, for as long as the statements keep their names and have one origin.
+func (s *state) runLoaded(t *vm.Thread, w *walk) (err error) {
+	outer := s.scope
+	defer func(kept int) {
+		s.scope = outer
+		t.Drop(kept)
+	}(t.Kept())
+	w.origin = markOf(w.at)
+	if m, ok := w.origin.(*mark); ok {
+		if s.scope, err = outer.host(t, m); err != nil {
+			return err
+		}
+	}
+	f, err := s.load(t, w.at)
+	if err != nil {
+		return err
+	}
+	_, err = t.Invoke(f.Bare(), value.Of(w))
+	if failure, ok := err.(*vm.Error); ok && w.at != nil { //nolint:errorlint // as the VM made it
+		place(failure, f, w.at.Position())
+	}
+	return err
+}
+
+// place gives the last site of a failure its position, which a function that many blocks share cannot have.
+func place(failure *vm.Error, f *vm.Function, at value.Position) {
+	if last := len(failure.Stack) - 1; last >= 0 && failure.Stack[last].Function == f && failure.Stack[last].Instr.Line == 0 {
+		instr := *failure.Stack[last].Instr
+		instr.Position = at
+		failure.Stack[last].Instr = &instr
+	}
+}
+
+// load returns a function for the statement first, and for those after it up to a placeholder or another origin.
+func (s *state) load(t *vm.Thread, first *value.Node) (*vm.Function, error) {
+	r, key, count := runtimeOf(t), s.names[:0], 0
+	for n := first; n != nil; n = n.Next() {
+		if err := t.Spend(lookupCost + len(n.Name())/4); err != nil {
+			return nil, err
+		}
+		if n.IsData() {
+			continue
+		}
+		if markOf(n) != markOf(first) {
+			break
+		}
+		if r.find(n.Name()) == nil {
+			if n == first {
+				return nil, s.refusal(t, s.scope.vocabulary, n.Name())
+			}
+			break
+		}
+		key, count = appendName(key, n.Name()), count+1
+	}
+	s.names = key
+	if f := s.loaded[string(key)]; f != nil && s.scope.admits(f) {
+		return f, nil
+	}
+	names := string(key)
+	p, err := compile(t, names, count, s.scope.vocabulary)
+	if err != nil {
+		return nil, err
+	}
+	size := len(names) + p.Size()
+	if s.loaded == nil || s.loadedSize+size > mostLoaded {
+		s.loaded, s.loadedSize = map[string]*vm.Function{}, 0
+	}
+	s.loaded[names], s.loadedSize = &p.Functions[1], s.loadedSize+size
+	return &p.Functions[1], nil
+}
+
+func appendName(key []byte, name string) []byte {
+	return append(binary.BigEndian.AppendUint32(key, uint32(len(name))), name...)
+}
+
+// compile returns the verified program for the names that appendName has put in a key.
+func compile(t *vm.Thread, key string, count int, vocabulary *capcheck.Vocabulary) (*vm.Program, error) {
+	const bytesEach = 512
+	if err := t.Spend(compileCost + count*statementCost + len(key) + len(vocabulary.Key())); err != nil {
+		return nil, err
+	}
+	if err := t.Alloc(count * bytesEach); err != nil {
+		return nil, err
+	}
+	p, err := t.Load("block "+key, vocabulary, func() (*bytecode.Program, error) {
+		names := make([]string, 0, count)
+		for rest := key; rest != ""; {
+			end := 4 + binary.BigEndian.Uint32([]byte(rest[:4]))
+			names, rest = append(names, rest[4:end]), rest[end:]
+		}
+		return hyperlambda.CompileBlock(names, runtimeOf(t).signature)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("code made at run time was refused: %w", err)
+	}
+	return p, nil
+}
+
+// refusal returns what the verifier has against a name.
+func (s *state) refusal(t *vm.Thread, vocabulary *capcheck.Vocabulary, name string) error {
+	const longest = 200
+	if len(name) > longest {
+		name = name[:longest] + "..."
+	}
+	_, err := compile(t, string(appendName(nil, name)), 1, vocabulary)
+	return err
+}
+
+// review refuses a block before it starts if any code in it, however deep, would be refused when it was reached.
+func (s *state) review(t *vm.Thread, block *value.Node) error {
+	if s.reviewed {
+		return nil
+	}
+	r := reviewer{t: t, state: s, runtime: runtimeOf(t), top: block}
+	r.block(block, 0)
+	s.reviewed = r.err == nil
+	return r.err
+}
+
+type reviewer struct {
+	t       *vm.Thread
+	state   *state
+	runtime *runtime
+	top     *value.Node
+	// mayRename is made when it is first needed.
+	mayRename func(*value.Node) bool
+	err       error
+}
+
+func (r *reviewer) block(block *value.Node, depth int) {
+	for n := block.First(); n != nil && r.err == nil && depth < bytecode.MaxNesting; n = n.Next() {
+		if r.err = r.t.Spend(1); r.err != nil || n.IsData() {
+			continue
+		}
+		if r.err = r.t.Spend(2*lookupCost + n.Len() + len(n.Name())/4); r.err != nil {
+			return
+		}
+		slot, current := r.runtime.find(n.Name()), r.state.scope
+		switch m, marked := markOf(n).(*mark); {
+		case slot == nil && r.isPlaceholder(n):
+		case r.err != nil:
+		case slot == nil || slot.Has(bytecode.Inherent) || !current.grants(slot):
+			r.err = r.state.refusal(r.t, current.vocabulary, n.Name())
+		case marked && !m.vocabulary.Grants(&slot.Signature):
+			r.err = r.state.refusal(r.t, m.vocabulary, n.Name())
+		default:
+			shape.Blocks(n, &slot.Signature, func(inner *value.Node) { r.block(inner, depth+1) })
+		}
+	}
+}
+
+// isPlaceholder reports whether a statement that names no slot may yet be renamed.
+func (r *reviewer) isPlaceholder(n *value.Node) bool {
+	if origin := n.Origin(); origin != nil && origin.Block != 0 {
+		return true
+	}
+	if r.mayRename == nil {
+		const fuelPerNode = 400
+		for range r.top.Subtree() {
+			if r.err = r.t.Spend(fuelPerNode); r.err != nil {
+				return false
+			}
+		}
+		r.mayRename = hyperlambda.Placeholders(r.top, r.runtime.signature)
+	}
+	return r.mayRename(n)
+}
