@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/xlc-vm/xlc/base/internal/hyper"
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -85,12 +86,13 @@ func (c call) vocabulary() *capcheck.Vocabulary {
 	if c.language == bytecode.XLang {
 		return object.Current(c.Thread).Vocabulary
 	}
-	return c.Host().Vocabulary
+	return hyper.Vocabulary(c.Thread)
 }
 
 // permit fails unless the pins let the call touch a subject, under one of its spellings.
 func (c call) permit(spellings ...string) error {
-	vocabulary := c.vocabulary()
+	// A slot that was lent to a child base keeps the host's pins, whatever the child's vocabulary is made of.
+	vocabulary := c.Host().Vocabulary.Intersect(c.vocabulary())
 	for _, subject := range spellings {
 		// Matching a pin may take the product of the two lengths.
 		if err := c.Spend(len(vocabulary.Key()) * (1 + len(subject)/64)); err != nil {

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"strings"
 
+	"github.com/xlc-vm/xlc/base/internal/hyper"
 	"github.com/xlc-vm/xlc/base/internal/text"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -118,7 +119,7 @@ func (c call) chargeLog(bytes int) error { return cmp.Or(c.ChargeOutput(bytes), 
 // message returns the subject and attaches the children or, without a subject, runs the children and joins them.
 func (c call) message(n *value.Node, attach func(*value.Node) error) (string, error) {
 	if n.Value().IsNil() {
-		if err := runChildren(c, n); err != nil {
+		if err := hyper.RunChildren(c.Thread, n); err != nil {
 			return "", err
 		}
 		return text.JoinValues(&c.Meter, []value.Value{value.ChildrenOf(n)}, "")

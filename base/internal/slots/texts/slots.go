@@ -28,6 +28,11 @@ func Slots() []vm.Slot {
 
 	return []vm.Slot{
 		concatenates, joins, splits, finds,
+		{
+			Signature: bytecode.Signature{Name: "strings.mixin", Group: "pure", Powers: bytecode.Builds},
+			Usage:     "text; [strip] [arguments]", Cost: makeCost, Statement: mixin,
+			Help: "Replaces each {{…}} in text by what the Hyperlambda inside it returns.",
+		},
 		alone("strings.length", lookCost, length, "The number of UTF-16 units in text."),
 		alone("strings.byte-count", lookCost, byteCount, "The number of UTF-8 bytes in text."),
 		alone("strings.to-upper", makeCost, changing(toUpper), "Text in upper case."),

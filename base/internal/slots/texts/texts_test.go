@@ -76,6 +76,9 @@ func TestArgumentsOfAnyKind(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, slot := range Slots() {
+		if slot.Func == nil {
+			continue
+		}
 		least, most := slot.Arity()
 		if most == bytecode.Many {
 			most = least + 2
