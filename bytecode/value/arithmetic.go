@@ -19,8 +19,8 @@ func Add(a, b Value) (Value, error) {
 		if sum, ok := AddInt64(a.Int64(), b.Int64()); ok && w.Fits(sum) {
 			return w.Value(sum), nil
 		}
-	} else if a.IsDouble() && b.IsDouble() {
-		return Double(a.Float64() + b.Float64()), nil
+	} else if a.IsReal() && b.IsReal() {
+		return Double(a.Real() + b.Real()), nil
 	} else if x, y, scale, ok := aligned(a, b); ok {
 		if sum, ok := AddInt64(x, y); ok {
 			return NarrowDecimal(sum, scale), nil
@@ -35,8 +35,8 @@ func Subtract(a, b Value) (Value, error) {
 		if difference, ok := SubInt64(a.Int64(), b.Int64()); ok && w.Fits(difference) {
 			return w.Value(difference), nil
 		}
-	} else if a.IsDouble() && b.IsDouble() {
-		return Double(a.Float64() - b.Float64()), nil
+	} else if a.IsReal() && b.IsReal() {
+		return Double(a.Real() - b.Real()), nil
 	} else if x, y, scale, ok := aligned(a, b); ok {
 		if difference, ok := SubInt64(x, y); ok {
 			return NarrowDecimal(difference, scale), nil
@@ -51,8 +51,8 @@ func Multiply(a, b Value) (Value, error) {
 		if product, ok := MulInt64(a.Int64(), b.Int64()); ok && w.Fits(product) {
 			return w.Value(product), nil
 		}
-	} else if a.IsDouble() && b.IsDouble() {
-		return Double(a.Float64() * b.Float64()), nil
+	} else if a.IsReal() && b.IsReal() {
+		return Double(a.Real() * b.Real()), nil
 	} else if product, ok := multiplyNarrow(a, b); ok {
 		return product, nil
 	}
@@ -65,8 +65,8 @@ func Divide(a, b Value) (Value, error) {
 		if b.Int64() > 0 {
 			return w.Value(a.Int64() / b.Int64()), nil
 		}
-	} else if a.IsDouble() && b.IsDouble() {
-		return Double(a.Float64() / b.Float64()), nil
+	} else if a.IsReal() && b.IsReal() {
+		return Double(a.Real() / b.Real()), nil
 	} else if quotient, ok := divideNarrow(a, b); ok {
 		return quotient, nil
 	}
@@ -134,7 +134,8 @@ func Promoted(a, b Kind) Kind {
 }
 
 func (op operation) integers(k Kind, a, b int64) (Value, error) {
-	n, ok := int64(0), true
+	var n int64
+	ok := true
 	switch {
 	case op == add:
 		n, ok = AddInt64(a, b)

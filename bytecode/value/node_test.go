@@ -184,7 +184,7 @@ func TestSizer(t *testing.T) {
 }
 
 func TestMeterCannotBeOverflowed(t *testing.T) {
-	assert.ErrorIs(t, limited(100).AllocEach(1<<62, 16), errSpent)
-	assert.ErrorIs(t, limited(100).Spend(-1), errSpent)
+	require.ErrorIs(t, limited(100).AllocEach(1<<62, 16), errSpent)
+	require.ErrorIs(t, limited(100).Spend(-1), errSpent)
 	assert.NoError(t, limited(100).AllocEach(-1, 16))
 }

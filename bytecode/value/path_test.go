@@ -84,7 +84,7 @@ func TestCursorsSeeChanges(t *testing.T) {
 		root, cursor := start(path)
 		root.Add("c", value.Nil).Detach()
 		_, err := cursor.Next(m)
-		assert.ErrorIs(t, err, value.ErrListChanged, path)
+		require.ErrorIs(t, err, value.ErrListChanged, path)
 	}
 
 	root, cursor := start("*/[0,1]")

@@ -23,7 +23,7 @@ var (
 
 // payForWide charges for a step on decimals that does not fit in machine words.
 func payForWide(t *vm.Thread) error {
-	const fuel = 300
+	const fuel = 400
 	if err := t.Spend(fuel); err != nil {
 		return err
 	}
