@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/xlc-vm/xlc/base/internal/catalog"
+	"github.com/xlc-vm/xlc/base/internal/effects"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -63,8 +64,8 @@ func New(options ...Option) (*Base, error) {
 }
 
 // Child returns a base that has what b has, changed by the options. It can only lose built-in slots and lower limits:
-// [Allow] keeps the slots that are both listed and in b, and a limit above b's has no effect. It may [Bind] functions
-// of its own, and have another output, clock or configuration.
+// [Allow] keeps the slots that are both listed and in b, a limit above b's has no effect, and a folder or a host must
+// be within those that b has. It may [Bind] functions of its own, and have another output, clock or configuration.
 func (b *Base) Child(options ...Option) (*Base, error) {
 	return (&Base{settings: b.inherited(), own: b.own}).configure(b, options)
 }
@@ -76,6 +77,9 @@ func (b *Base) configure(parent *Base, options []Option) (*Base, error) {
 		}
 	}
 	if parent != nil {
+		if err := b.checkReach(parent); err != nil {
+			return nil, err
+		}
 		b.limits = lower(b.limits, parent.limits)
 	}
 	if err := b.addSlots(); err != nil {
@@ -97,11 +101,14 @@ func lower(a, b vm.Limits) vm.Limits {
 
 // addSlots makes the slots that the options have asked for.
 func (b *Base) addSlots() error {
-	if len(b.bindings) == 0 {
+	if len(b.bindings) == 0 && !b.reached {
 		return nil
 	}
 	for _, language := range languages {
 		slots := make([]vm.Slot, 0, len(b.bindings))
+		if b.reached {
+			slots = effects.Slots(b.reach, language)
+		}
 		for _, binding := range b.bindings {
 			slot, err := binding.slot(language)
 			if err != nil {

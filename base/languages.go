@@ -3,9 +3,11 @@ package base
 import (
 	"errors"
 
+	"github.com/xlc-vm/xlc/base/internal/hyper"
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/compiler/hyperlambda"
 	hyperlambdasyntax "github.com/xlc-vm/xlc/compiler/hyperlambda/syntax"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -18,10 +20,20 @@ func (f finder) Slot(name string) *vm.Slot                                 { ret
 func (finder) Caught(_ *vm.Thread, failure *vm.Error) (value.Value, error) { return value.Nil, failure }
 
 func newRuntime(language Language, find func(string) *vm.Slot, all func() []*vm.Slot) vm.Runtime {
+	if language == Hyperlambda {
+		return hyper.NewRuntime(find, all)
+	}
 	return finder(find)
 }
 
+func (b *Base) hyperlambdaOptions() hyperlambda.Options {
+	return hyperlambda.Options{Signatures: b.host.Signatures(Hyperlambda), Optimize: !b.unoptimized, Tree: b.tree}
+}
+
 func (b *Base) compile(language Language, name, source string) (*bytecode.Program, error) {
+	if language == Hyperlambda {
+		return hyperlambda.Compile(name, source, b.hyperlambdaOptions())
+	}
 	return nil, errNoCompiler
 }
 
@@ -33,20 +45,23 @@ func sourceOf(t *vm.Thread, language Language, v value.Value) (string, error) {
 	if language == XLang {
 		return object.Text(t, object.Write, v)
 	}
-	holder, options := v.Match(), hyperlambdasyntax.Options{LineEnd: "\n"}
-	var text []byte
-	var err error
-	if holder != nil {
-		v = holder.Value()
+	selection := value.ChildrenOf(v.Match())
+	if holder := v.Match(); holder == nil {
+		selection = value.Match(value.NewNode("", v))
+	} else if !holder.Value().IsNil() {
+		unnamed := value.NewNode("", holder.Value())
+		if err := unnamed.AppendCopies(&t.Meter, selection); err != nil {
+			return "", err
+		}
+		selection = value.Match(unnamed)
 	}
-	if !v.IsNil() {
-		text, err = hyperlambdasyntax.Append(&t.Meter, text, value.Match(value.NewNode("", v)), options)
-	}
-	if holder != nil && err == nil {
-		text, err = hyperlambdasyntax.Append(&t.Meter, text, value.ChildrenOf(holder), options)
-	}
+	text, err := hyperlambdasyntax.Append(&t.Meter, nil, selection, hyperlambdasyntax.Options{LineEnd: "\n"})
 	if err != nil {
 		return "", err
 	}
 	return string(text), nil
+}
+
+func (b *Base) compileForms(name string, forms value.Value) (*Program, error) {
+	return nil, errNoCompiler
 }

@@ -3,14 +3,11 @@ package base
 import (
 	"fmt"
 	"io"
-	"log/slog"
-	"maps"
 	"math/rand/v2"
-	"os"
-	"slices"
 	"sync"
 	"time"
 
+	"github.com/xlc-vm/xlc/base/internal/effects"
 	"github.com/xlc-vm/xlc/capcheck"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -32,14 +29,7 @@ type settings struct {
 	now    func() time.Time
 	random *rand.Rand
 	trace  func(*vm.Thread, vm.Site, int64)
-	reach  reach
-}
-
-type reach struct {
-	Read, Write *os.Root
-	Net         []string
-	Settings    map[string]string
-	Logger      *slog.Logger
+	reach  effects.Config
 }
 
 // changes are the settings that a child does not inherit as they are.
@@ -174,62 +164,4 @@ func (l *lockedSource) Uint64() uint64 {
 // It is for profilers, and makes programs several times slower.
 func Trace(hook func(t *vm.Thread, at vm.Site, fuel int64)) Option {
 	return set(func(s *settings) { s.trace = hook })
-}
-
-// AllowRead grants the group "@read" within a folder, which scripts see as /. No path or symbolic link leads out of it.
-func AllowRead(folder string) Option {
-	return allowFolder("@read", folder, func(r *reach) **os.Root { return &r.Read })
-}
-
-// AllowWrite grants the group "@write" within a folder, which scripts see as /. It does not grant reading.
-func AllowWrite(folder string) Option {
-	return allowFolder("@write", folder, func(r *reach) **os.Root { return &r.Write })
-}
-
-func allowFolder(group, folder string, field func(*reach) **os.Root) Option {
-	return func(s *settings) error {
-		root, err := os.OpenRoot(folder)
-		if err != nil {
-			return fmt.Errorf("cannot grant %s: %w", group, err)
-		}
-		*field(&s.reach) = root
-		s.empower(group)
-		return nil
-	}
-}
-
-// AllowNet grants the group "@net" for the hosts listed, each as HOST or HOST:PORT. Redirects are checked too, proxies
-// are not used, and a public name may not resolve to a private address. A child's hosts replace its parent's.
-func AllowNet(hosts ...string) Option {
-	return set(func(s *settings) {
-		if !slices.Contains(s.powers, "@net") {
-			s.reach.Net = nil
-		}
-		s.reach.Net = append(s.reach.Net, hosts...)
-		s.empower("@net")
-	})
-}
-
-// Config grants the group "@config", and adds a setting for config.get to find. Scripts see no other settings.
-func Config(key, value string) Option {
-	return set(func(s *settings) {
-		if !slices.Contains(s.powers, "@config") {
-			inherited := s.reach.Settings
-			s.reach.Settings = map[string]string{}
-			maps.Copy(s.reach.Settings, inherited)
-		}
-		s.reach.Settings[key] = value
-		s.empower("@config")
-	})
-}
-
-// Logger is where the log.* slots write, once they are allowed.
-func Logger(logger *slog.Logger) Option {
-	return set(func(s *settings) { s.reach.Logger, s.reached = logger, true })
-}
-
-func (s *settings) empower(group string) {
-	if s.reached = true; !slices.Contains(s.powers, group) {
-		s.powers = append(s.powers, group)
-	}
 }

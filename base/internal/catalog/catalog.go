@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/xlc-vm/xlc/base/internal/hyper"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -31,7 +32,7 @@ func New(language bytecode.Language, groups ...[]vm.Slot) *Table {
 	slots := slices.Concat(groups...)
 	t := &Table{byName: make(map[string]*vm.Slot, len(slots)), all: make([]*vm.Slot, 0, len(slots))}
 	for i := range slots {
-		t.add(language, &slots[i])
+		t.put(&slots[i])
 	}
 	for i := range slots {
 		for at, name := range slots[i].Aliases {
@@ -39,15 +40,16 @@ func New(language bytecode.Language, groups ...[]vm.Slot) *Table {
 				alias := slots[i]
 				alias.Name, alias.Aliases = name, slices.Clone(alias.Aliases)
 				alias.Aliases[at] = slots[i].Name
-				t.add(language, &alias)
+				t.put(&alias)
 			}
 		}
 	}
+	if language == bytecode.Hyperlambda {
+		for _, slot := range t.all {
+			hyper.Adapt(slot)
+		}
+	}
 	return t
-}
-
-func (t *Table) add(language bytecode.Language, slot *vm.Slot) {
-	t.put(slot)
 }
 
 func (t *Table) put(slot *vm.Slot) {

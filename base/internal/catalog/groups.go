@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"github.com/xlc-vm/xlc/base/internal/effects"
+	"github.com/xlc-vm/xlc/base/internal/hyper"
 	"github.com/xlc-vm/xlc/base/internal/slots/crypto"
 	"github.com/xlc-vm/xlc/base/internal/slots/dates"
 	"github.com/xlc-vm/xlc/base/internal/slots/formats"
@@ -8,18 +10,21 @@ import (
 	"github.com/xlc-vm/xlc/base/internal/slots/texts"
 	"github.com/xlc-vm/xlc/base/internal/slots/validators"
 	"github.com/xlc-vm/xlc/base/internal/xlang/lib"
+	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/vm"
 )
 
 // hyperlambdaGroups lists Hyperlambda's slots, a line per package.
 func hyperlambdaGroups() [][]vm.Slot {
 	return [][]vm.Slot{
+		hyper.Slots(),
 		math.Slots(),
 		dates.Slots(),
 		validators.Slots(),
 		crypto.Slots(),
 		texts.Slots(),
 		formats.Slots(),
+		effects.Slots(effects.Config{}, bytecode.Hyperlambda),
 	}
 }
 
@@ -27,5 +32,6 @@ func hyperlambdaGroups() [][]vm.Slot {
 func xlangGroups() [][]vm.Slot {
 	return [][]vm.Slot{
 		lib.Slots(),
+		effects.Slots(effects.Config{}, bytecode.XLang),
 	}
 }

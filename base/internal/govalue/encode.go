@@ -125,9 +125,15 @@ func (e *encoder) encode(x reflect.Value, declared value.Kind) (value.Value, err
 		return asFault(value.ParseDecimal(x.String()))
 	}
 	v, err := e.natural(x)
-	switch {
-	case err != nil:
+	if err != nil {
 		return value.Nil, err
+	}
+	return declare(v, declared)
+}
+
+// declare converts a value to its declared type. A decimal has the digits that a double prints as.
+func declare(v value.Value, declared value.Kind) (value.Value, error) {
+	switch {
 	case v.Match() != nil || v.Pair() != nil:
 		return value.Nil, fault("an array or object is not a valid %s", declared)
 	case declared == value.KindDecimal && v.IsDouble():

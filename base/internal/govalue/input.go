@@ -67,6 +67,20 @@ func (in *Input) whole(m *value.Meter, data any) (value.Value, error) {
 	if err != nil || in.Language == bytecode.XLang {
 		return v, err
 	}
+	// Nodes and JSON were taken as they are, so their fields may still lack their declared types.
+	for i := 0; v.Match() != nil && i < len(in.Fields); i++ {
+		f := &in.Fields[i]
+		if f.Type == value.KindNil {
+			continue
+		}
+		if n := v.Match().Child(f.Name); n != nil && n.Value().Kind() != f.Type {
+			typed, err := declare(content(n), f.Type)
+			if err != nil {
+				return value.Nil, inMember(f.Name, err)
+			}
+			n.SetValue(typed)
+		}
+	}
 	return named(m, ".arguments", v)
 }
 
