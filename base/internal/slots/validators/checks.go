@@ -109,10 +109,13 @@ func enum(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 func matching(t *vm.Thread, args []value.Value) (value.Value, error) {
 	pattern, err := text.Required(&t.Meter, args[2], "the child named regex")
+	if err == nil {
+		err = t.Spend(2 * len(pattern))
+	}
 	if err != nil {
 		return value.Nil, err
 	}
-	r, err := regex.Compile(&t.Meter, strictEnd(pattern), regex.DotNet)
+	r, err := regex.Compile(&t.Meter, strictEnds(pattern), regex.DotNet)
 	if err != nil {
 		return value.Nil, err
 	}
@@ -121,14 +124,28 @@ func matching(t *vm.Thread, args []value.Value) (value.Value, error) {
 	})
 }
 
-// strictEnd keeps a final $ from matching before a last line feed, which would let one through.
-func strictEnd(pattern string) string {
-	start, anchored := strings.CutSuffix(pattern, "$")
-	escapes := len(start) - len(strings.TrimRight(start, `\`))
-	if !anchored || escapes%2 != 0 || strings.Contains(pattern, "(?m") {
-		return pattern
+// strictEnds turns each anchor $ into \z, since $ would let a last line feed through. A pattern that asks for
+// multi-line mode is left as it is.
+func strictEnds(pattern string) string {
+	var strict []byte
+	copied, class := 0, -1 // class is where the members of the open class start
+	for i := 0; i < len(pattern); i++ {
+		switch c := pattern[i]; {
+		case c == '\\':
+			i++
+		case class >= 0:
+			if c == ']' && i > class {
+				class = -1
+			}
+		case c == '[':
+			class = len(pattern) - len(strings.TrimPrefix(pattern[i+1:], "^"))
+		case strings.HasPrefix(pattern[i:], "(?") && strings.HasPrefix(strings.TrimLeft(pattern[i+2:], "insx"), "m"):
+			return pattern
+		case c == '$':
+			strict, copied = append(append(strict, pattern[copied:i]...), `\z`...), i+1
+		}
 	}
-	return start + `\z`
+	return string(strict) + pattern[copied:]
 }
 
 // spelled makes a slot of a test whose time is linear in the text.
