@@ -37,6 +37,9 @@ func (a adapter) statement(t *vm.Thread, n *value.Node) error {
 		err = a.call(t, n, s.operands[base:len(s.operands):len(s.operands)])
 	}
 	s.popOperands(base)
+	if a.Powers&(bytecode.ChangesChildren|bytecode.ChangesSiblings) != 0 {
+		s.edits++
+	}
 	if err != nil && a.ClearsOnFailure {
 		n.Clear()
 		n.SetValue(value.Nil)
@@ -158,6 +161,9 @@ func (a adapter) call(t *vm.Thread, n *value.Node, args []value.Value) error {
 	switch holder := result.Match(); {
 	case a.Result == bytecode.KeepsValue, a.Result == bytecode.Updates:
 	case holder != nil:
+		if err := apart(t, holder, n); err != nil {
+			return err
+		}
 		n.Adopt(holder)
 		if n.SetShape(holder.Shape()); a.Result != bytecode.AddsNodes {
 			n.SetValue(holder.Value())

@@ -121,11 +121,11 @@ func eval(t *vm.Thread, n *value.Node) error {
 	if err := t.Descend(); err != nil {
 		return err
 	}
-	defer func(reviewed bool) {
+	defer func(reviewed uint64) {
 		s.reviewed = reviewed
 		t.Ascend()
 	}(s.reviewed)
-	for s.reviewed = false; err == nil && !s.result.IsSet(); {
+	for s.reviewed = 0; err == nil && !s.result.IsSet(); {
 		var code *value.Node
 		if code, err = cursor.Next(&t.Meter); code == nil {
 			break

@@ -118,6 +118,7 @@ func eachStreamed(t *vm.Thread, n *value.Node, act func(match *value.Node) error
 	if err := shape.Selects(n); err != nil {
 		return err
 	}
+	stateOf(t).edits++
 	cursor, err := n.Stream(&t.Meter)
 	for err == nil {
 		var match *value.Node

@@ -2,6 +2,7 @@ package hyper
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -53,9 +54,11 @@ func (c *scope) signals(t *vm.Thread, name string) (bool, error) {
 	return c.vocabulary.Signals(name), nil
 }
 
+var errComputedName = errors.New("the name of a dynamic slot cannot be an expression; unwrap it first")
+
 func createSlot(t *vm.Thread, n *value.Node) error {
 	if n.Value().Path() != nil {
-		return fmt.Errorf("the name of a dynamic slot cannot be an expression; unwrap it first")
+		return errComputedName
 	}
 	name, err := resolveName(t, n)
 	if err != nil {
@@ -105,11 +108,12 @@ func slotExists(t *vm.Thread, n *value.Node) error {
 
 func deleteSlot(t *vm.Thread, n *value.Node) error {
 	name, err := resolveName(t, n)
-	if err == nil {
-		delete(stateOf(t).scope.slots, name)
-		Deliver(n, value.Nil)
+	if err != nil {
+		return err
 	}
-	return err
+	delete(stateOf(t).scope.slots, name)
+	Deliver(n, value.Nil)
+	return nil
 }
 
 func listSlots(t *vm.Thread, n *value.Node) error {

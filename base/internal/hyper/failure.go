@@ -3,6 +3,7 @@ package hyper
 import (
 	"errors"
 
+	"github.com/xlc-vm/xlc/base/internal/slots/validators"
 	"github.com/xlc-vm/xlc/base/internal/text"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -10,7 +11,7 @@ import (
 	"github.com/xlc-vm/xlc/vm"
 )
 
-// Thrown is the failure of throw, or of a validator.
+// Thrown is the failure of throw.
 type Thrown struct {
 	Message string
 	Status  int
@@ -21,8 +22,17 @@ type Thrown struct {
 
 func (e *Thrown) Error() string { return e.Message }
 
-// defaultStatus is the status of a failure that was given none.
-const defaultStatus = 500
+// The status of a failure that was given none, and that of a validator's.
+const defaultStatus, refusalStatus = 500, 400
+
+// AsThrown returns the details of a failure that throw or a validator has raised, and nil for any other.
+func AsThrown(err error) *Thrown {
+	if refusal, ok := errors.AsType[*validators.Refusal](err); ok {
+		return &Thrown{refusal.Message, refusalStatus, true, value.String(refusal.Field)}
+	}
+	thrown, _ := errors.AsType[*Thrown](err)
+	return thrown
+}
 
 func failureSlots() []vm.Slot {
 	return []vm.Slot{
@@ -75,7 +85,7 @@ func (f *failure) Measure(s *value.Sizer) {
 
 func caught(t *vm.Thread, err error) (value.Value, error) {
 	f, size := &failure{kind: "thrown", err: err}, failureSize
-	if thrown, ok := errors.AsType[*Thrown](err); ok {
+	if thrown := AsThrown(err); thrown != nil {
 		f.Thrown = *thrown
 	} else {
 		f.Thrown, f.kind = Thrown{Message: err.Error(), Status: defaultStatus}, "failure"

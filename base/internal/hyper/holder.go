@@ -81,6 +81,16 @@ func Deliver(n *value.Node, result value.Value) {
 	n.SetShape(value.ShapeNone)
 }
 
+// plain checks that a node's value will not be taken for a holder, as one that forged bytecode has stored could be.
+func plain(v value.Value, err error) (value.Value, error) {
+	if err != nil {
+		return value.Nil, err
+	} else if v.Match() != nil {
+		return value.Nil, errOperand
+	}
+	return v, nil
+}
+
 // valueOf returns the value in a result.
 func valueOf(result value.Value) value.Value {
 	if holder := result.Match(); holder != nil {

@@ -17,8 +17,14 @@ import (
 // The fuel for looking a statement's slot up, for compiling a block, and for compiling each statement.
 const lookupCost, compileCost, statementCost = 12, 1500, 400
 
-// mostLoaded bounds the bytes of the blocks that a run keeps at hand.
-const mostLoaded = 1 << 20
+const (
+	// mostLoaded bounds the bytes of the blocks that a run keeps at hand.
+	mostLoaded = 1 << 20
+	// mostStatements is how many are compiled at once, so that a rename does not cost the whole rest of a long block.
+	mostStatements = 64
+	// longestName is beyond that of any slot.
+	longestName = 1000
+)
 
 // runLoaded runs from the statement that waits, for as long as the statements keep their names and have one origin.
 func (s *state) runLoaded(t *vm.Thread, w *walk) (err error) {
@@ -53,29 +59,23 @@ func place(failure *vm.Error, f *vm.Function, at value.Position) {
 	}
 }
 
-// load returns a function for the statement first, and for those after it up to a placeholder or another origin.
+// load returns a function for the statement first and some of those after it.
 func (s *state) load(t *vm.Thread, first *value.Node) (*vm.Function, error) {
-	r, key, count := runtimeOf(t), s.names[:0], 0
-	for n := first; n != nil; n = n.Next() {
-		if err := t.Spend(lookupCost + len(n.Name())/4); err != nil {
+	key, count, err := s.key(t, first, nil)
+	if err != nil {
+		return nil, err
+	}
+	f := s.loaded[string(key)]
+	if f == nil {
+		if key, count, err = s.key(t, first, runtimeOf(t).find); err != nil {
 			return nil, err
 		}
-		if n.IsData() {
-			continue
-		}
-		if markOf(n) != markOf(first) {
-			break
-		}
-		if r.find(n.Name()) == nil {
-			if n == first {
-				return nil, s.refusal(t, s.scope.vocabulary, n.Name())
-			}
-			break
-		}
-		key, count = appendName(key, n.Name()), count+1
+		f = s.loaded[string(key)]
 	}
-	s.names = key
-	if f := s.loaded[string(key)]; f != nil && s.scope.admits(f) {
+	switch {
+	case count == 0:
+		return nil, refusal(t, s.scope.vocabulary, first.Name())
+	case f != nil && s.scope.admits(f):
 		return f, nil
 	}
 	names := string(key)
@@ -89,6 +89,22 @@ func (s *state) load(t *vm.Thread, first *value.Node) (*vm.Function, error) {
 	}
 	s.loaded[names], s.loadedSize = &p.Functions[1], s.loadedSize+size
 	return &p.Functions[1], nil
+}
+
+// key lists the names of statements from first on that have its origin. Given find, it stops at a placeholder.
+func (s *state) key(t *vm.Thread, first *value.Node, find func(string) *vm.Slot) (key []byte, count int, err error) {
+	key, work := s.names[:0], lookupCost
+	for n := first; n != nil && count < mostStatements; n = n.Next() {
+		if work += 2; n.IsData() {
+			continue
+		}
+		if markOf(n) != markOf(first) || len(n.Name()) > longestName || find != nil && find(n.Name()) == nil {
+			break
+		}
+		key, count = appendName(key, n.Name()), count+1
+	}
+	s.names = key
+	return key, count, t.Spend(work + len(key)/2)
 }
 
 func appendName(key []byte, name string) []byte {
@@ -119,29 +135,30 @@ func compile(t *vm.Thread, key string, count int, vocabulary *capcheck.Vocabular
 }
 
 // refusal returns what the verifier has against a name.
-func (s *state) refusal(t *vm.Thread, vocabulary *capcheck.Vocabulary, name string) error {
-	const longest = 200
-	if len(name) > longest {
-		name = name[:longest] + "..."
+func refusal(t *vm.Thread, vocabulary *capcheck.Vocabulary, name string) error {
+	if len(name) <= longestName {
+		if _, err := compile(t, string(appendName(nil, name)), 1, vocabulary); err != nil {
+			return err
+		}
 	}
-	_, err := compile(t, string(appendName(nil, name)), 1, vocabulary)
-	return err
+	return fmt.Errorf("code made at run time was refused: unknown slot %s", value.Excerpt(name))
 }
 
 // review refuses a block before it starts if any code in it, however deep, would be refused when it was reached.
 func (s *state) review(t *vm.Thread, block *value.Node) error {
-	if s.reviewed {
+	if s.reviewed == s.edits {
 		return nil
 	}
-	r := reviewer{t: t, state: s, runtime: runtimeOf(t), top: block}
-	r.block(block, 0)
-	s.reviewed = r.err == nil
+	r := reviewer{t: t, scope: s.scope, runtime: runtimeOf(t), top: block}
+	if r.block(block, 0); r.err == nil {
+		s.reviewed = s.edits
+	}
 	return r.err
 }
 
 type reviewer struct {
 	t       *vm.Thread
-	state   *state
+	scope   *scope
 	runtime *runtime
 	top     *value.Node
 	// mayRename is made when it is first needed.
@@ -157,14 +174,14 @@ func (r *reviewer) block(block *value.Node, depth int) {
 		if r.err = r.t.Spend(2*lookupCost + n.Len() + len(n.Name())/4); r.err != nil {
 			return
 		}
-		slot, current := r.runtime.find(n.Name()), r.state.scope
+		slot := r.runtime.find(n.Name())
 		switch m, marked := markOf(n).(*mark); {
 		case slot == nil && r.isPlaceholder(n):
 		case r.err != nil:
-		case slot == nil || slot.Has(bytecode.Inherent) || !current.grants(slot):
-			r.err = r.state.refusal(r.t, current.vocabulary, n.Name())
+		case slot == nil || slot.Has(bytecode.Inherent) || !r.scope.grants(slot):
+			r.err = refusal(r.t, r.scope.vocabulary, n.Name())
 		case marked && !m.vocabulary.Grants(&slot.Signature):
-			r.err = r.state.refusal(r.t, m.vocabulary, n.Name())
+			r.err = refusal(r.t, m.vocabulary, n.Name())
 		default:
 			shape.Blocks(n, &slot.Signature, func(inner *value.Node) { r.block(inner, depth+1) })
 		}

@@ -117,6 +117,7 @@ func collect(t *vm.Thread, n *value.Node, start func(*vm.Thread, value.Value) (v
 				return err
 			}
 		case item.IsNil():
+			s.edits++
 			n.Clear()
 			return nil
 		default:
@@ -136,7 +137,7 @@ func runSort(t *vm.Thread, n *value.Node) error {
 			order, err = loop.compare(t, item.Pair())
 		} else if err == nil {
 			Deliver(n, item)
-			break
+			return nil
 		}
 	}
 	return err

@@ -88,7 +88,7 @@ func getFirstValue(t *vm.Thread, n *value.Node) (err error) {
 			return child.Resolve(&t.Meter)
 		})
 	}
-	if err == nil {
+	if found, err = plain(found, err); err == nil {
 		Deliver(n, found)
 	}
 	return err

@@ -59,7 +59,7 @@ func returnValue(t *vm.Thread, n *value.Node) error {
 	if s.boundary == sandboxBoundary {
 		return s.returnValueOf(t, n)
 	}
-	v, err := n.Resolve(&t.Meter)
+	v, err := plain(n.Resolve(&t.Meter))
 	s.result = v
 	return err
 }
@@ -95,12 +95,10 @@ func matches(t *vm.Thread, n *value.Node) (value.Value, error) {
 func (s *state) returnValueOf(t *vm.Thread, n *value.Node) (err error) {
 	v := n.Value()
 	if s.boundary == sandboxBoundary {
-		if v, err = (&exporter{t: t, from: s}).valueOf(n); err != nil {
-			return err
-		}
+		v, err = (&exporter{t: t, from: s}).valueOf(n)
 	}
-	s.result = v
-	return nil
+	s.result, err = plain(v, err)
+	return err
 }
 
 func (s *state) returnCopies(t *vm.Thread, selection value.Value) (err error) {
@@ -116,8 +114,8 @@ func (s *state) returnCopies(t *vm.Thread, selection value.Value) (err error) {
 	return err
 }
 
-// returnChildren moves a statement's children into the result. Those of a plain return go with its value.
-func (s *state) returnChildren(t *vm.Thread, n *value.Node, plain bool) (err error) {
+// returnChildren moves a statement's children into the result. The program's own return resolves them first.
+func (s *state) returnChildren(t *vm.Thread, n *value.Node, isReturn bool) (err error) {
 	var holder *value.Node
 	v := n.Value()
 	if s.boundary == sandboxBoundary {
@@ -126,7 +124,7 @@ func (s *state) returnChildren(t *vm.Thread, n *value.Node, plain bool) (err err
 			holder, err = e.holder(value.ChildrenOf(n))
 		}
 	} else {
-		if plain && s.boundary == programBoundary {
+		if isReturn && s.boundary == programBoundary {
 			err = resolveBelow(t, n)
 		}
 		if err == nil {

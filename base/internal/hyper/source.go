@@ -55,7 +55,7 @@ type parsed struct {
 
 const (
 	// longestCached is the length of the longest text that is cached, and cacheSize bounds the bytes of all the trees.
-	longestCached = 16 << 10
+	longestCached = 64 << 10
 	cacheSize     = 4 << 20
 )
 

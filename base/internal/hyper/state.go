@@ -20,6 +20,8 @@ type state struct {
 	idle *walk
 	// references counts the times that a node may have been given away. While it stands still, a loop can reuse nodes.
 	references uint64
+	// edits counts the times that a list of nodes may have changed, from 1.
+	edits uint64
 
 	// loaded has the blocks compiled in this run, by their list of names.
 	loaded     map[string]*vm.Function
@@ -37,8 +39,8 @@ type frame struct {
 	// result is null, a value, or the Match of a holder.
 	result   value.Value
 	boundary boundary
-	// reviewed is whether all the code in the running block has been checked against the vocabulary already.
-	reviewed bool
+	// reviewed is the count of edits when all the code in the running block was checked against the vocabulary, or 0.
+	reviewed uint64
 }
 
 // boundary says what a result is about to leave.
@@ -53,7 +55,7 @@ const (
 func stateOf(t *vm.Thread) *state {
 	s := vm.State[state](t)
 	if s.scope == nil {
-		s.host.vocabulary, s.scope = t.Host().Vocabulary, &s.host
+		s.host.vocabulary, s.scope, s.edits = t.Host().Vocabulary, &s.host, 1
 	}
 	return s
 }
