@@ -23,8 +23,6 @@ import (
 // Options say what the compiler knows of the host.
 type Options struct {
 	Signatures bytecode.Signatures
-	// IsValue, if not nil, reports whether a slot stands for a value, so that its mention is a call.
-	IsValue func(name string) bool
 	// Optimize lets scopes be closed. Without it every variable is found by name and every callee is tested.
 	Optimize bool
 }
@@ -39,10 +37,15 @@ func Compile(name, source string, o Options) (*bytecode.Program, error) {
 	return compile(&bytecode.Program{Name: name, Source: source}, forms, &o, nil)
 }
 
+// CompileForms is Compile for a list of forms that have no text.
+func CompileForms(name string, forms value.Value, o Options) (*bytecode.Program, error) {
+	return compile(&bytecode.Program{Name: name}, syntax.Form{Value: forms}, &o, nil)
+}
+
 // Site describes the place where a form is about to run.
 type Site struct {
 	// Bound says what a name holds there. The program is right only where it would give the same answers.
-	Bound func(name string) Binding
+	Bound func(name value.Value) Binding
 	// Framed is whether the environment is other than the root of the base. The program is then called as a closure,
 	// with the environment as its argument.
 	Framed bool

@@ -1,6 +1,10 @@
 package xlang
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/xlc-vm/xlc/bytecode"
+)
 
 // The Inherent slots that compiled code calls. No source text can spell their names. An env of nil is the root of the
 // running code's base, and names is a list of symbols.
@@ -15,7 +19,7 @@ const (
 	Within   = "(within)"   // callee env: the callee, which gets env as its caller's if it is an operative
 	Resume   = "(resume)"   // forms env: the value of the forms, compiled anew
 	Loosen   = "(loosen)"   // notes that operatives are passed around as values in this base
-	MakeOp   = "(op)"       // closure: an operative that calls it with the environment, the operands and their rest
+	MakeOp   = "(op)"       // closure: an operative that calls it with the operands, their rest and the environment
 	Template = "(template)" // plan item… tail: a new list, with an item spliced in where the string plan has an @
 	CaseKey  = "(case-key)" // value: see KeyOf
 	Class    = "(class)"    // name
@@ -44,6 +48,9 @@ func IsSpecialForm(name string) bool { return specialForm(name) != nil }
 
 // IsEval reports whether the slot of that name evaluates a form, by default in its caller's environment.
 func IsEval(name string) bool { return name == "eval" || name == "eval!" || name == "tail-eval" }
+
+// IsHostValue reports whether a slot stands for a value that the host has bound. Its mention is a call.
+func IsHostValue(slot *bytecode.Signature) bool { return slot.Max == 0 && slot.Group == "host" }
 
 var classes = [...]string{
 	"Assoc", "Base", "Buf", "Char", "Convert", "Err", "Float", "Fn", "Heap", "Io", "List", "Num", "Regex", "Str", "Str8",

@@ -81,7 +81,7 @@ func (e *emitter) datum(form syntax.Form) operand {
 	switch k := form.Value.Kind(); {
 	case k > value.KindVector:
 		return e.computed(Content, e.value(value.Cons(form.Value, value.Nil)))
-	case e.unit.site == nil && (k == value.KindVector || k == value.KindPair && form.Place != nil && form.Place.HoldsVector):
+	case e.unit.site == nil && (k == value.KindVector || k == value.KindPair && (form.Place == nil || form.Place.HoldsVector)):
 		return e.computed(Literal, e.value(form.Value))
 	}
 	return e.value(form.Value)

@@ -149,9 +149,6 @@ func (e *emitter) snapshot() operand {
 			}
 		}
 	}
-	if len(names) == 0 {
-		return operands[0]
-	}
 	operands[1] = e.value(value.List(names, value.Nil))
 	return e.computed(Snapshot, operands...)
 }

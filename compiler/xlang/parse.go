@@ -25,9 +25,9 @@ type parser struct {
 	regions []int32
 	// clock puts references, definitions and scopes in the order of the source.
 	clock, depth, assignments int32
-	// credit is the work that may still be done to resolve names.
-	credit int
-	at     value.Position
+	// size counts the elements of lists, and credit is the work that may still be done to resolve names.
+	size, credit int
+	at           value.Position
 
 	references []*reference
 	// reaching has the nodes that may hand their environment to other code: calls, evals and applies.
@@ -78,7 +78,9 @@ func (p *parser) work(steps int) {
 func (p *parser) elements(list syntax.Form) (items []syntax.Form, tail value.Value) {
 	count := 0
 	for tail = list.Value; tail.Pair() != nil && p.err == nil; tail = tail.Pair().Rest {
-		if count++; p.site != nil {
+		if count++; p.size+count > bytecode.MaxSourceSize {
+			p.refuse("the forms have more than %d elements", bytecode.MaxSourceSize)
+		} else if p.site != nil {
 			if p.err = p.site.Meter.Spend(elementFuel); p.err == nil {
 				p.err = p.site.Meter.Alloc(elementSize)
 			}
@@ -87,7 +89,7 @@ func (p *parser) elements(list syntax.Form) (items []syntax.Form, tail value.Val
 	if p.err != nil {
 		return nil, value.Nil
 	}
-	p.credit += count * elementCredit
+	p.size, p.credit = p.size+count, p.credit+count*elementCredit
 	var place *syntax.Place
 	if list.Place != nil {
 		place = list.Place.First
@@ -257,7 +259,7 @@ func (p *parser) symbol(form syntax.Form) *node {
 	n := p.node(read, form, "")
 	switch n.ref = p.refer(name); {
 	case !n.ref.library:
-	case name.signature != nil && p.IsValue != nil && p.IsValue(name.signature.Name):
+	case name.signature != nil && IsHostValue(name.signature):
 		n.kind, n.slot = slotCall, name.signature.Name
 	case name.signature != nil:
 		if n.kind, n.slot = slotValue, name.signature.Name; usesEnvironment(n.slot) || n.slot == "wrap" {
@@ -287,7 +289,7 @@ func (p *parser) combination(form syntax.Form, tailOf *function) *node {
 	name := p.name(head.Value)
 	switch signature := name.signature; {
 	case !p.fromLibrary(name):
-	case signature != nil && (p.IsValue == nil || !p.IsValue(signature.Name)):
+	case signature != nil && !IsHostValue(signature):
 		p.refer(name)
 		if u.slot, u.name = signature.Name, signature.Name; IsSpecialForm(u.slot) {
 			return p.special(u, tail)

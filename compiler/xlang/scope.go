@@ -170,7 +170,7 @@ func (p *parser) name(symbol value.Value) *name {
 	n = p.nameSlab.one()
 	n.symbol, p.names[text] = symbol, n
 	if p.site != nil {
-		n.bound = p.site.Bound(text)
+		n.bound = p.site.Bound(symbol)
 	}
 	signature := p.Signatures(text)
 	if signature != nil && signature.Has(bytecode.Inherent) {

@@ -9,6 +9,7 @@ import (
 	"github.com/xlc-vm/xlc/base/internal/slots/math"
 	"github.com/xlc-vm/xlc/base/internal/slots/texts"
 	"github.com/xlc-vm/xlc/base/internal/slots/validators"
+	"github.com/xlc-vm/xlc/base/internal/xlang/eval"
 	"github.com/xlc-vm/xlc/base/internal/xlang/lib"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/vm"
@@ -31,6 +32,7 @@ func hyperlambdaGroups() [][]vm.Slot {
 // xlangGroups lists x-lang's slots, a line per package.
 func xlangGroups() [][]vm.Slot {
 	return [][]vm.Slot{
+		eval.Slots(),
 		lib.Slots(),
 		effects.Slots(effects.Config{}, bytecode.XLang),
 	}

@@ -8,9 +8,11 @@ package object
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/capcheck"
+	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/vm"
 )
 
@@ -21,6 +23,8 @@ type Base struct {
 	Parent     *Base
 	Vocabulary *capcheck.Vocabulary
 	Origin     Origin
+	// Code is what the evaluator keeps of the code that has run in the base. It owns the globals that are watches.
+	Code vm.Realm
 
 	variables []variable
 	// index finds a variable once there are too many to search.
@@ -94,6 +98,9 @@ func (b *Base) Global(t *vm.Thread, name string) (*value.Cell, error) {
 	if err := t.Alloc(variableSize + len(name)); err != nil {
 		return nil, err
 	}
+	if b.Code != nil && strings.HasPrefix(name, xlang.WatchPrefix) {
+		return b.Code.Global(t, name)
+	}
 	if cell := b.Lookup(name); cell != nil {
 		return cell, nil
 	}
@@ -152,6 +159,9 @@ func (b *Base) Measure(s *value.Sizer) {
 	s.Bytes(baseSize + len(b.variables)*variableSize)
 	if b.Parent != nil {
 		s.Add(value.Of(b.Parent))
+	}
+	if b.Code != nil {
+		s.Add(value.Of(b.Code))
 	}
 	for _, v := range b.variables {
 		s.Text(v.name)
