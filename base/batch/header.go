@@ -93,8 +93,7 @@ func (p *plan) nameColumns(t *table) (err error) {
 	if t.names, err = splitRow(nil, t.header, t.delimiter, true); err != nil {
 		return err
 	}
-	t.padded = len(t.names) > 1 && t.delimiter != ' ' && strings.Count(t.header, string(t.delimiter)+" ") >= len(t.names)-1 &&
-		!strings.Contains(t.header, `"`+string(t.delimiter)+`"`)
+	t.padded = isPadded(t.header, string(t.delimiter))
 	t.unnamed = make([]bool, len(t.names))
 	columns := make(map[string]int, len(t.names))
 	for i, name := range t.names {
@@ -112,6 +111,17 @@ func (p *plan) nameColumns(t *table) (err error) {
 		t.columns = append(t.columns, columns[name]-1)
 	}
 	return nil
+}
+
+// isPadded reports whether a header has a blank after each of its delimiters.
+func isPadded(header, delimiter string) bool {
+	var all, padded int
+	for i, part := range strings.Split(header, `"`) {
+		if i%2 == 0 { // outside quotes
+			all, padded = all+strings.Count(part, delimiter), padded+strings.Count(part, delimiter+" ")
+		}
+	}
+	return all > 0 && padded == all
 }
 
 // reading is one way to split the start of a table.

@@ -69,6 +69,12 @@ func TestOneColumnMayHoldOtherDelimiters(t *testing.T) {
 	}
 }
 
+func TestBlanksInCellsStay(t *testing.T) {
+	out, err := run(t, fieldN, "in.csv", "n,\"a, b\"\n x ,1\n", batch.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, results(`" x "`), out)
+}
+
 func TestBadRowsAreReported(t *testing.T) {
 	for row, want := range map[string]string{
 		"a;1,5":      "pass --decimal-mark ,",

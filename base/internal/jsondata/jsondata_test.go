@@ -119,6 +119,7 @@ func TestDeclaredTypes(t *testing.T) {
 		{value.KindInt, `3000000000`, "outside the range of int"},
 		{value.KindLong, `9007199254740993.0`, "long 9007199254740993"},
 		{value.KindDouble, `3`, "double 3"},
+		{value.KindDouble, `"NaN"`, "expected a finite number"},
 		{value.KindString, `1.50`, "string 1.50"},
 		{value.KindBool, `"TRUE"`, "bool true"},
 		{value.KindBool, `"yes"`, "true or false"},

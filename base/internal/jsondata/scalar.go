@@ -2,6 +2,7 @@ package jsondata
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -104,5 +105,10 @@ func numericText(text string, to value.Kind) (value.Value, error) {
 			return convert(exact, to)
 		}
 	}
+	if k := v.Kind(); (k == value.KindDouble || k == value.KindFloat) && !isFinite(v) {
+		return value.Nil, fmt.Errorf("%s is not a valid %s: expected a finite number", value.Excerpt(text), to)
+	}
 	return v, err
 }
+
+func isFinite(float value.Value) bool { return math.Abs(float.Float64()) <= math.MaxFloat64 }

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"unicode/utf8"
 
@@ -29,7 +28,7 @@ func (w *writer) scalar(v value.Value) error {
 	case value.KindNil, value.KindAbsent:
 		w.buf = append(w.buf, "null"...)
 	case value.KindDouble, value.KindFloat, value.KindDecimal:
-		if k != value.KindDecimal && (math.IsNaN(v.Float64()) || math.IsInf(v.Float64(), 0)) {
+		if k != value.KindDecimal && !isFinite(v) {
 			return unwritable(v)
 		}
 		if err := w.meter.Spend(fractionFuel); err != nil {
