@@ -51,9 +51,9 @@ func Slots(config Config, language bytecode.Language) []vm.Slot {
 // effect is a slot without its reach. It has either onValues or onNode.
 type effect struct {
 	bytecode.Signature
-	help     string
-	onValues func(c call, args []value.Value) (value.Value, error)
-	onNode   func(c call, n *value.Node) error
+	usage, help string
+	onValues    func(c call, args []value.Value) (value.Value, error)
+	onNode      func(c call, n *value.Node) error
 }
 
 // call is a use of an effect.
@@ -68,7 +68,7 @@ type call struct {
 const systemCost = 1000
 
 func (e *effect) slot(config *Config, language bytecode.Language) vm.Slot {
-	slot := vm.Slot{Signature: e.Signature, Help: e.help, Cost: systemCost}
+	slot := vm.Slot{Signature: e.Signature, Usage: e.usage, Help: e.help, Cost: systemCost}
 	if e.onNode != nil {
 		slot.Statement = func(t *vm.Thread, n *value.Node) error {
 			return e.onNode(call{t, config, &e.Signature, language}, n)

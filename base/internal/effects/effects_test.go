@@ -36,13 +36,13 @@ func (h host) run(source string) (base.Result, error) {
 	return h.base.Eval(h.Context(), name, source, nil)
 }
 
-func (h host) gives(json, source string) {
+func (h host) gives(wants, source string) {
 	h.Helper()
 	result, err := h.run(source)
 	require.NoError(h, err, source)
 	got, err := result.JSON()
 	require.NoError(h, err)
-	assert.Equal(h, json, string(got), source)
+	assert.Equal(h, wants, string(got), source)
 }
 
 func (h host) does(source string) {

@@ -10,7 +10,7 @@ import (
 
 func executeEffects() []effect {
 	runs := func(name, alias string, f func(call, *value.Node) error, help string) effect {
-		return effect{help: help, onNode: f, Signature: bytecode.Signature{
+		return effect{usage: "path; [arguments]", help: help, onNode: f, Signature: bytecode.Signature{
 			Name: name, Aliases: []string{alias}, Group: "read",
 			Powers: bytecode.Pinnable | bytecode.Builds | bytecode.MakesPaths,
 		}}

@@ -18,7 +18,8 @@ const levelFatal = slog.LevelError + 4
 func hostEffects() []effect {
 	logs := func(name string, level slog.Level, help string) effect {
 		return effect{
-			Signature: bytecode.Signature{Name: name, Group: "print"}, help: help,
+			Signature: bytecode.Signature{Name: name, Group: "print"},
+			usage:     "message; [attributes] | ; parts", help: help,
 			onNode: func(c call, n *value.Node) error { return c.log(level, n) },
 		}
 	}
@@ -50,8 +51,9 @@ func setting(c call, args []value.Value) (value.Value, error) {
 	} else if len(key) > maxKey {
 		return value.Nil, fmt.Errorf("the key is longer than %d bytes", maxKey)
 	}
-	stored, found := key, false
-	if _, found = c.Settings[key]; !found {
+	stored := key
+	_, found := c.Settings[key]
+	if !found {
 		if err := c.Spend(len(c.Settings) * (16 + len(key))); err != nil {
 			return value.Nil, err
 		}

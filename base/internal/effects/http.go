@@ -25,7 +25,8 @@ const requestCost = 50_000
 func httpEffects() []effect {
 	sends := func(name, help string) effect {
 		signature := bytecode.Signature{Name: name, Group: "net", Powers: bytecode.Pinnable | bytecode.MakesPaths}
-		return effect{Signature: signature, help: help, onNode: send}
+		const usage = "url; [headers token query url-params timeout convert payload filename]"
+		return effect{Signature: signature, usage: usage, help: help, onNode: send}
 	}
 	return []effect{
 		sends("http.get", "Sends a GET request, and gives the status, the headers and the content."),

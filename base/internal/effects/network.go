@@ -129,7 +129,8 @@ func (c call) client() *http.Client {
 		}
 		// Package http would tell the next host the last URL, and would give the token to another port or scheme.
 		first := earlier[0]
-		if next.Header["Referer"] = first.Header["Referer"]; next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+		next.Header["Referer"] = first.Header["Referer"]
+		if next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
 			next.Header.Del("Authorization")
 			next.Header.Del("Cookie")
 		}

@@ -81,8 +81,9 @@ func Replace(m *value.Meter, s, old, with string) (string, error) {
 	b := Builder{Meter: m}
 	b.Reserve(len(s) + count*(len(with)-len(old)))
 	for n := 0; n < count && b.Spend(stepCost+len(with)/16); n++ {
-		i, err := places[n%len(places)], error(nil)
+		i := places[n%len(places)]
 		if n >= len(places) {
+			var err error
 			if i, err = Index(m, s, old); err != nil {
 				return "", err
 			}

@@ -122,7 +122,8 @@ func (r *csvReader) header(types *value.Node) error {
 		}
 		kind, known := value.KindNamed(column.Value().Str())
 		if !known || kind == value.KindPath || kind == value.KindNode {
-			return fmt.Errorf("%s is not a type for the column %s", value.Describe(column.Value()), value.Excerpt(column.Name()))
+			return fmt.Errorf("%s is not a type for the column %s",
+				value.Describe(column.Value()), value.Excerpt(column.Name()))
 		}
 		if err := r.meter.Spend(csvCellCost + len(column.Name())); err != nil {
 			return err

@@ -89,7 +89,9 @@ func TestWriteYAML(t *testing.T) {
 		tree(t, "name:Ada\nrows\n   .\n      id:int:1\n      ok:bool:true\n   .\n      .:2\n      .:no\nnone"))
 	gives(t, "a:\n  b: []\n  c: 1.5\n", jsonToYAML, str(`{"a":{"b":[],"c":1.5}}`))
 	_, err := run(t, jsonToYAML, str("[1]"))
-	assert.ErrorIs(t, err, errNotObject)
+	require.ErrorIs(t, err, errNotObject)
+	_, err = run(t, jsonToYAML, str(`{"a":"`+strings.Repeat("a", maxYAMLText+1)+`"}`))
+	require.ErrorIs(t, err, errLongText)
 }
 
 func TestReadCSV(t *testing.T) {
@@ -106,7 +108,7 @@ func TestReadCSV(t *testing.T) {
 		strings.Repeat(",", 1<<22): "memory limit",
 	} {
 		_, err := run(t, csvToLambda, str(source), types)
-		assert.ErrorContains(t, err, message)
+		require.ErrorContains(t, err, message)
 	}
 	_, err := run(t, csvToLambda, str("a\n.."), tree(t, "types\n   a:x"))
 	assert.ErrorContains(t, err, "not a type")

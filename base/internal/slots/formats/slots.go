@@ -23,20 +23,24 @@ func Slots() []vm.Slot {
 	)
 	csvToNodes.Children = bytecode.Tree
 	return []vm.Slot{
-		slot("json2lambda", textToNodes, jsonCost, jsonToLambda, "Reads JSON into nodes."),
-		slot("lambda2json", nodesToText, jsonCost, lambdaToJSON, "Writes the matches, or else the children, as JSON."),
-		slot("yaml2lambda", textToNodes, yamlCost, yamlToLambda, "Reads YAML into nodes, with every scalar as text."),
-		slot("lambda2yaml", nodesToText, yamlCost, lambdaToYAML, "Writes the matches, or else the children, as YAML."),
-		slot("yaml2json", textToText, yamlCost, yamlToJSON, "Turns YAML into JSON, with every scalar as text."),
-		slot("json2yaml", textToText, yamlCost, jsonToYAML, "Turns a JSON object into YAML."),
-		slot("csv2lambda", csvToNodes, csvCost, csvToLambda, "Reads CSV that has a header into a node per record."),
-		slot("lambda2csv", nodesToCSV, jsonCost, lambdaToCSV, "Writes a CSV record per match, and gives the columns' types."),
+		slot("json2lambda", "", textToNodes, jsonCost, jsonToLambda, "Reads JSON into nodes."),
+		slot("lambda2json", "expression; [format] | ; nodes", nodesToText, jsonCost, lambdaToJSON,
+			"Writes the matches, or else the children, as JSON."),
+		slot("yaml2lambda", "", textToNodes, yamlCost, yamlToLambda, "Reads YAML into nodes, with every scalar as text."),
+		slot("lambda2yaml", "expression | ; nodes", nodesToText, yamlCost, lambdaToYAML,
+			"Writes the matches, or else the children, as YAML."),
+		slot("yaml2json", "", textToText, yamlCost, yamlToJSON, "Turns YAML into JSON, with every scalar as text."),
+		slot("json2yaml", "", textToText, yamlCost, jsonToYAML, "Turns a JSON object into YAML."),
+		slot("csv2lambda", "text; [types null-value formulas]", csvToNodes, csvCost, csvToLambda,
+			"Reads CSV that has a header into a node per record."),
+		slot("lambda2csv", "expression; [null-value formulas]", nodesToCSV, jsonCost, lambdaToCSV,
+			"Writes a CSV record per match, with an apostrophe before text that a spreadsheet would run."),
 	}
 }
 
-func slot(name string, signature bytecode.Signature, cost int, f vm.Func, help string) vm.Slot {
+func slot(name, usage string, signature bytecode.Signature, cost int, f vm.Func, help string) vm.Slot {
 	signature.Name, signature.Group = name, "pure"
-	return vm.Slot{Signature: signature, Help: help, Cost: cost, Func: f}
+	return vm.Slot{Signature: signature, Usage: usage, Help: help, Cost: cost, Func: f}
 }
 
 // option returns a child of a holder of arguments, or nil.

@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -70,7 +71,15 @@ func (o *yamlOutput) Write(p []byte) (int, error) {
 	return o.Builder.Write(p)
 }
 
+// maxYAMLText bounds one string, since the encoder studies it in one go, which no deadline can stop.
+const maxYAMLText = 2 << 20
+
+var errLongText = fmt.Errorf("cannot write YAML of a string that is longer than %d bytes", maxYAMLText)
+
 func yamlOf(m *value.Meter, n *value.Node) (*yaml.Node, error) {
+	if max(len(n.Name()), len(n.Value().Str())) > maxYAMLText {
+		return nil, errLongText
+	}
 	// The encoder keeps an event for each node, beside the node.
 	if err := cmp.Or(m.Spend(yamlNodeCost), m.Alloc(6*yamlNodeSize)); err != nil {
 		return nil, err

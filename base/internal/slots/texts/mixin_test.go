@@ -26,7 +26,7 @@ func TestMixin(t *testing.T) {
 		return base.As[string](result)
 	}
 	for _, c := range [][3]string{
-		{"Hi {{return:x:@.arguments/*/who}}, {{return:int:2}}{{}}!", "\n   who:{{return:no}}", "Hi {{return:no}}, 2!"},
+		{"Hi {{return:x:@.arguments/*/who}}, {{return:int:2}}{{}}!", "\n   who:'{{return:no}}'", "Hi {{return:no}}, 2!"},
 		{"[{{return:x:@.secret}}] {{open", "", "[] {{open"},
 		{"a{{throw:never}}b", "\n   strip:true", "ab"},
 		{"{{math.add:int:1}} {{throw:oops}}", "", "{{math.add:int:1}} {{throw:oops}}"},
