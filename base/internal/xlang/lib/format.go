@@ -2,6 +2,7 @@ package lib
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"strings"
 
@@ -98,7 +99,7 @@ func withDecimals(t *vm.Thread, n value.Value, decimals int64) (string, error) {
 	const mostDecimals, callCost, digitCost = 1074, 64, 32
 	digits, exact := "", min(decimals, mostDecimals)
 	if n.IsDouble() {
-		digits = strconv.FormatFloat(n.Float64(), 'f', int(exact), 64)
+		digits = strconv.FormatFloat(offTie(n.Float64(), int(exact)), 'f', int(exact), 64)
 	} else if digits, exact = value.Format(n), 0; decimals > 0 {
 		digits += "."
 	}
@@ -107,4 +108,14 @@ func withDecimals(t *vm.Thread, n value.Value, decimals int64) (string, error) {
 	}
 	width := int64(len(digits)) + min(decimals-exact, vm.Unlimited)
 	return text.Pad(&t.Meter, digits, text.End, "0", width, text.Bytes)
+}
+
+// offTie moves a float that lies halfway between two roundings away from zero, where Float round would send it.
+func offTie(f float64, decimals int) float64 {
+	next := math.Nextafter(f, 2*f)
+	if halves := math.Ldexp(f, decimals+1); math.Abs(halves) < 1<<53 && int64(halves)&1 == 1 &&
+		halves == math.Trunc(halves) && math.Abs(next-f) < math.Pow10(-decimals) {
+		return next
+	}
+	return f
 }

@@ -130,6 +130,9 @@ func (u unit) slice(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return u.part(t, from, distance(from, args[1].Int64()), args[2].Str())
 }
 
+// copiedPerFuel is the rate for filling memory that has been paid for, which lets the deadline be noticed meanwhile.
+const copiedPerFuel = 32
+
 func appendStrings(t *vm.Thread, args []value.Value) (value.Value, error) {
 	size := 0
 	for _, s := range args {
@@ -145,6 +148,7 @@ func appendStrings(t *vm.Thread, args []value.Value) (value.Value, error) {
 	b := text.Builder{Meter: &t.Meter}
 	for i := 0; i < len(args) && b.Reserve(size-b.Len()); i++ {
 		b.Add(args[i].Str())
+		b.Spend(len(args[i].Str()) / copiedPerFuel)
 	}
 	return text.Result(b.Text())
 }
@@ -171,6 +175,9 @@ func join(t *vm.Thread, args []value.Value) (value.Value, error) {
 	for s := range again.all {
 		b.Add(between)
 		b.Add(s.Str())
+		if size := len(between) + len(s.Str()); size > vm.ShortText {
+			b.Spend(size / copiedPerFuel)
+		}
 		between = separator
 	}
 	joined, err := b.Text()

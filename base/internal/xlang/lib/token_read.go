@@ -51,70 +51,86 @@ type openList struct {
 // nest is the lists that are open, outermost first.
 type nest struct {
 	value.Header
-	lists []openList
+	lists   []openList
+	deepest int
 }
 
 // Measure implements value.Object.
 func (n *nest) Measure(s *value.Sizer) {
-	s.Bytes(cap(n.lists) * object.Size)
+	s.Bytes(n.deepest * 2 * object.Size)
 	for i := range n.lists {
 		s.Add(n.lists[i].head)
 	}
 }
 
-// value reads the next whole value, or gives Absent if there is none. It does not recurse into lists.
+// value reads the next whole value, or gives Absent if there is none.
 func (b *buffer) value(t *vm.Thread) (value.Value, error) {
-	var open *nest
-	defer t.Drop(t.Kept())
 	for {
-		kind, v, err := b.token(t)
-		depth := 0
-		if open != nil {
-			depth = len(open.lists)
-		}
-		switch {
+		switch kind, v, err := b.token(t); {
 		case err != nil:
 			return value.Nil, err
-		case kind == noToken && depth > 0:
-			return value.Nil, errUnterminated
 		case kind == noToken:
 			return value.Absent(), nil
-		case kind == blankToken:
-			continue
 		case kind == openToken:
-			if open == nil {
-				open = new(nest)
-				t.Keep(value.Of(open))
-			}
-			if open.lists = append(open.lists, openList{builder: builder{t: t}}); t.Alloc(2*object.Size) != nil {
-				return value.Nil, t.Halted()
-			}
-			continue
-		case kind == closeToken && depth == 0:
-			return value.Nil, errStrayClose
-		case kind == dotToken && depth > 0:
-			if list := &open.lists[depth-1]; list.last == nil || list.dotted {
-				return value.Nil, errStrayDot
-			}
-			open.lists[depth-1].dotted = true
-			continue
+			return b.list(t)
 		case kind == closeToken:
-			depth--
-			if list := open.lists[depth]; list.dotted != list.ended {
-				return value.Nil, errStrayDot
-			} else if v = list.head; !list.dotted {
-				v = list.list()
-			}
-			open.lists[depth] = openList{}
-			open.lists = open.lists[:depth]
-		}
-		if depth == 0 {
+			return value.Nil, errStrayClose
+		case kind != blankToken:
 			return v, nil
 		}
-		if err := open.lists[depth-1].take(v); err != nil {
-			return value.Nil, err
+	}
+}
+
+// list reads the rest of a list that has just been opened. It does not recurse.
+func (b *buffer) list(t *vm.Thread) (v value.Value, err error) {
+	defer t.Drop(t.Kept())
+	n := new(nest)
+	t.Keep(value.Of(n))
+	for err = n.open(t); err == nil; {
+		var kind tokenKind
+		if kind, v, err = b.token(t); err != nil {
+			break
+		}
+		switch top := &n.lists[len(n.lists)-1]; kind {
+		case blankToken:
+		case noToken:
+			err = errUnterminated
+		case openToken:
+			err = n.open(t)
+		case dotToken:
+			if top.last == nil || top.dotted {
+				err = errStrayDot
+			}
+			top.dotted = true
+		case closeToken:
+			v, err = top.close()
+			if n.lists = n.lists[:len(n.lists)-1]; len(n.lists) == 0 || err != nil {
+				return v, err
+			}
+			err = n.lists[len(n.lists)-1].take(v)
+		default:
+			err = top.take(v)
 		}
 	}
+	return value.Nil, err
+}
+
+func (n *nest) open(t *vm.Thread) error {
+	if n.lists = append(n.lists, openList{builder: builder{t: t}}); len(n.lists) <= n.deepest {
+		return nil
+	}
+	n.deepest++
+	return t.Alloc(2 * object.Size)
+}
+
+func (l *openList) close() (value.Value, error) {
+	switch {
+	case l.ended:
+		return l.head, nil
+	case l.dotted:
+		return value.Nil, errStrayDot
+	}
+	return l.list(), nil
 }
 
 func (l *openList) take(v value.Value) error {

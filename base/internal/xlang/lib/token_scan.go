@@ -1,6 +1,7 @@
 package lib
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -77,7 +78,7 @@ func (b *buffer) token(t *vm.Thread) (kind tokenKind, v value.Value, err error) 
 }
 
 func literal(t *vm.Thread, source string) (value.Value, error) {
-	if err := t.Alloc(2*object.Size + len(source)); err != nil {
+	if err := cmp.Or(t.Spend(readCost), t.Alloc(len(source))); err != nil {
 		return value.Nil, err
 	}
 	form, err := syntax.NewReader(source).Next()
