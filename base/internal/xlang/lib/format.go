@@ -97,7 +97,8 @@ func (u unit) field(t *vm.Thread, slot string, v value.Value) (s string, err err
 func withDecimals(t *vm.Thread, n value.Value, decimals int64) (string, error) {
 	// No float has more decimals than this. The many digits of a very large or very precise one are slow to find.
 	const mostDecimals, callCost, digitCost = 1074, 64, 32
-	digits, exact := "", min(decimals, mostDecimals)
+	var digits string
+	exact := min(decimals, mostDecimals)
 	if n.IsDouble() {
 		digits = strconv.FormatFloat(offTie(n.Float64(), int(exact)), 'f', int(exact), 64)
 	} else if digits, exact = value.Format(n), 0; decimals > 0 {

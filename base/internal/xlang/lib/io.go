@@ -110,4 +110,4 @@ func unreadable(err error) error {
 	return err
 }
 
-var errUnterminated = errors.New(syntax.Unterminated)
+var errUnterminated = errors.New(syntax.Unterminated) //nolint:staticcheck // the language's words

@@ -169,9 +169,10 @@ func (b *buffer) builtinClaim(t *vm.Thread) (c claim, err error) {
 // stringLength returns the points for a string. One that never ends claims the rest, but weakly.
 func stringLength(rest string) int {
 	for i := 1; i < len(rest); i++ {
-		if rest[i] == '"' {
+		switch rest[i] {
+		case '"':
 			return i + 1
-		} else if rest[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}
