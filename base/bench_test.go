@@ -4,8 +4,6 @@ import (
 	"context"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/xlc-vm/xlc/base"
 )
 
@@ -45,10 +43,9 @@ var bookings = map[string]any{
 
 func BenchmarkRule(b *testing.B) {
 	for name, source := range rules {
-		rule, err := usual(b).Compile(name, source)
-		require.NoError(b, err)
 		for kind, input := range bookings {
 			b.Run(name+"/"+kind, func(b *testing.B) {
+				rule := must(usual(b).Compile(name, source))
 				b.ReportAllocs()
 				for b.Loop() {
 					if result, err := rule.Run(context.Background(), input); err != nil || !result.Bool() {

@@ -125,6 +125,10 @@ type ScriptError struct {
 	Diagnostic
 	// Err is the cause. If a bound function failed, errors.Is and errors.As find what it returned.
 	Err error
+	// Status, Public and Field are as Hyperlambda's throw or a validator gave them, and otherwise zero.
+	Status int
+	Public bool
+	Field  string
 }
 
 func (e *ScriptError) Error() string { return e.String() }

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/xlc-vm/xlc/base/internal/engine"
+	"github.com/xlc-vm/xlc/base/internal/hyper"
 	"github.com/xlc-vm/xlc/base/internal/spelling"
+	"github.com/xlc-vm/xlc/base/internal/xlang/eval"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
@@ -116,8 +118,8 @@ func granter(slot *vm.Slot) string {
 type explainer Base
 
 // Explain implements engine.Explainer.
-func (e *explainer) Explain(program *bytecode.Program, err error) error {
-	d := Diagnostic{Kind: KindScript, Message: err.Error(), Position: Position{File: program.Name}}
+func (e *explainer) Explain(language Language, name string, err error) error {
+	d := Diagnostic{Kind: KindScript, Message: err.Error(), Position: Position{File: name}}
 	if failure, ok := err.(*vm.Error); ok { //nolint:errorlint // a wrapped one has become another failure
 		err = failure.Err
 		d.trace(failure.Stack)
@@ -125,6 +127,7 @@ func (e *explainer) Explain(program *bytecode.Program, err error) error {
 	var exhausted *vm.Exhausted
 	var input *engine.InputFault
 	var faults bytecode.Diagnostics
+	var unbound *eval.Unbound
 	switch {
 	case errors.As(err, &exhausted):
 		d.Kind, d.Message = KindLimit, exhausted.Error()
@@ -137,9 +140,16 @@ func (e *explainer) Explain(program *bytecode.Program, err error) error {
 		return &InputError{d, input.Err}
 	case errors.As(err, &faults) && len(faults) > 0 && faults[0].Slot != "":
 		d.Slot = faults[0].Slot
-		(*Base)(e).mend(program.Language, &d)
+		(*Base)(e).mend(language, &d)
+	case errors.As(err, &unbound):
+		d.Slot = unbound.Name
+		(*Base)(e).mend(language, &d)
 	}
-	return &ScriptError{d, err}
+	failure := &ScriptError{Diagnostic: d, Err: err}
+	if thrown, ok := errors.AsType[*hyper.Thrown](err); ok {
+		failure.Status, failure.Public, failure.Field = thrown.Status, thrown.Public, thrown.Field.Str()
+	}
+	return failure
 }
 
 // trace fills in the call stack, and takes the innermost known place as the diagnostic's own.

@@ -1,40 +1,37 @@
 package base
 
 import (
-	"errors"
-
 	"github.com/xlc-vm/xlc/base/internal/hyper"
+	"github.com/xlc-vm/xlc/base/internal/xlang/eval"
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/compiler/hyperlambda"
 	hyperlambdasyntax "github.com/xlc-vm/xlc/compiler/hyperlambda/syntax"
+	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/vm"
 )
-
-var errNoCompiler = errors.New("this build has no compiler for the language")
-
-type finder func(string) *vm.Slot
-
-func (f finder) Slot(name string) *vm.Slot                                 { return f(name) }
-func (finder) Caught(_ *vm.Thread, failure *vm.Error) (value.Value, error) { return value.Nil, failure }
 
 func newRuntime(language Language, find func(string) *vm.Slot, all func() []*vm.Slot) vm.Runtime {
 	if language == Hyperlambda {
 		return hyper.NewRuntime(find, all)
 	}
-	return finder(find)
+	return eval.NewRuntime(find)
 }
 
 func (b *Base) hyperlambdaOptions() hyperlambda.Options {
 	return hyperlambda.Options{Signatures: b.host.Signatures(Hyperlambda), Optimize: !b.unoptimized, Tree: b.tree}
 }
 
+func (b *Base) xlangOptions() xlang.Options {
+	return xlang.Options{Signatures: b.host.Signatures(XLang), Optimize: !b.unoptimized}
+}
+
 func (b *Base) compile(language Language, name, source string) (*bytecode.Program, error) {
 	if language == Hyperlambda {
 		return hyperlambda.Compile(name, source, b.hyperlambdaOptions())
 	}
-	return nil, errNoCompiler
+	return xlang.Compile(name, source, b.xlangOptions())
 }
 
 // sourceOf returns a result as text in its own language.
@@ -60,8 +57,4 @@ func sourceOf(t *vm.Thread, language Language, v value.Value) (string, error) {
 		return "", err
 	}
 	return string(text), nil
-}
-
-func (b *Base) compileForms(name string, forms value.Value) (*Program, error) {
-	return nil, errNoCompiler
 }

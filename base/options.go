@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/xlc-vm/xlc/base/internal/effects"
+	"github.com/xlc-vm/xlc/base/internal/xlang/stream"
 	"github.com/xlc-vm/xlc/capcheck"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -25,11 +26,12 @@ type settings struct {
 	static, unoptimized, tree bool
 
 	output io.Writer
-	stdin  io.Reader
 	now    func() time.Time
 	random *rand.Rand
 	trace  func(*vm.Thread, vm.Site, int64)
 	reach  effects.Config
+	// stdin is the one buffer through which all runs read rawStdin.
+	rawStdin, stdin io.Reader
 }
 
 // changes are the settings that a child does not inherit as they are.
@@ -138,7 +140,13 @@ func Trusted() Option {
 func Output(w io.Writer) Option { return set(func(s *settings) { s.output = w }) }
 
 // Stdin is what the slots of "@stdin" read, once they are allowed.
-func Stdin(r io.Reader) Option { return set(func(s *settings) { s.stdin = r }) }
+func Stdin(r io.Reader) Option {
+	var buffered io.Reader
+	if r != nil {
+		buffered = stream.Of(r)
+	}
+	return set(func(s *settings) { s.rawStdin, s.stdin = r, buffered })
+}
 
 // Clock replaces the time that scripts see. It has no effect on the time limit.
 func Clock(now func() time.Time) Option { return set(func(s *settings) { s.now = now }) }

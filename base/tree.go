@@ -7,6 +7,7 @@ import (
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/compiler/hyperlambda"
+	"github.com/xlc-vm/xlc/compiler/xlang"
 )
 
 // Node is a node of a Hyperlambda program that is built in Go. Nothing in it is parsed but an [Expression], so text
@@ -45,7 +46,11 @@ func (b *Base) CompileForms(name string, forms ...any) (*Program, error) {
 	if err != nil {
 		return nil, &SyntaxError{Diagnostic{Kind: KindSyntax, Message: err.Error(), Position: Position{File: name}}}
 	}
-	return b.compileForms(name, list)
+	portable, err := xlang.CompileForms(name, list, b.xlangOptions())
+	if err != nil {
+		return nil, b.refusal(XLang, name, "", err)
+	}
+	return b.link(portable)
 }
 
 type treeBuilder struct {

@@ -19,6 +19,7 @@ import (
 func hyperlambdaGroups() [][]vm.Slot {
 	return [][]vm.Slot{
 		hyper.Slots(),
+		hyper.ResolvedSlots(),
 		math.Slots(),
 		dates.Slots(),
 		validators.Slots(),

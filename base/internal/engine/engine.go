@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/xlc-vm/xlc/base/internal/govalue"
+	"github.com/xlc-vm/xlc/base/internal/xlang/eval"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
@@ -14,7 +15,7 @@ import (
 
 // Explainer turns the error that ended a run of a program into one of package base's.
 type Explainer interface {
-	Explain(program *bytecode.Program, err error) error
+	Explain(language bytecode.Language, name string, err error) error
 }
 
 // Program is a linked program, with what it takes to run it. It is safe for concurrent use.
@@ -43,22 +44,37 @@ func (p *Program) Linked() *vm.Program { return p.linked }
 
 // Start runs the program on its arguments. Call it within Thread.Run, and call Thread.Forget between runs.
 func (p *Program) Start(t *vm.Thread, args ...value.Value) (value.Value, error) {
-	return t.Start(p.linked, nil, args...)
+	if p.input.Language == bytecode.Hyperlambda {
+		return t.Start(p.linked, nil, args...)
+	}
+	result, err := eval.Start(t, p.linked, args...)
+	if err != nil {
+		return value.Nil, Describe(t, err)
+	}
+	return result, nil
+}
+
+// Evaluate converts the input and runs the program, within Thread.Run.
+func (p *Program) Evaluate(t *vm.Thread, input any) (value.Value, error) {
+	var room [8]value.Value
+	args, err := p.arguments(t, room[:0], input)
+	if err != nil {
+		return value.Nil, err
+	}
+	return p.Start(t, args...)
 }
 
 // Explain turns the error of Thread.Run, which must not be nil, into one of package base's. An *InputFault gives an
 // InputError.
-func (p *Program) Explain(err error) error { return p.explainer.Explain(p.linked.Portable, err) }
+func (p *Program) Explain(err error) error {
+	return p.explainer.Explain(p.input.Language, p.linked.Portable.Name, err)
+}
 
 // Run converts the input and runs the program, on a thread of its own.
 func (p *Program) Run(ctx context.Context, input any) (result value.Value, usage vm.Usage, err error) {
 	t := vm.NewThread(p.host)
-	err = t.Run(ctx, func() error {
-		var room [8]value.Value
-		args, err := p.arguments(t, room[:0], input)
-		if err == nil {
-			result, err = p.Start(t, args...)
-		}
+	err = t.Run(ctx, func() (err error) {
+		result, err = p.Evaluate(t, input)
 		return err
 	})
 	usage = t.Usage()

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/xlc-vm/xlc/base/internal/jsondata"
+	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 )
@@ -38,9 +39,14 @@ type decoder struct {
 	depth    int
 }
 
-// unwrap returns what a node stands for. It follows node references, which are how Hyperlambda passes structures.
+// unwrap returns what a node stands for, or the data of an instance of a custom type. It follows node references,
+// which are how Hyperlambda passes structures.
 func unwrap(v value.Value) (value.Value, error) {
 	for range bytecode.MaxNesting {
+		if instance, ok := value.As[*object.Instance](v); ok {
+			v = instance.Data
+			continue
+		}
 		n := cmp.Or(v.Match(), v.Node())
 		if n == nil {
 			return v.OrNil(), nil
