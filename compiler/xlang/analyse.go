@@ -233,7 +233,7 @@ func (w *watch) add(name string) {
 func (p *parser) findFields() {
 	whole, root := p.arguments, p.main.scope
 	lookups := slices.DeleteFunc(p.lookups, func(n *node) bool {
-		if n.kind != slotCall || len(n.parts) != 2+len(n.slot)/len("Assoc.get-or") {
+		if n.kind != slotCall {
 			return true
 		}
 		key, list := n.parts[len(n.parts)-2], n.last()

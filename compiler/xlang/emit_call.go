@@ -29,12 +29,21 @@ func (e *emitter) call(n *node, dst operand) {
 			return
 		}
 	}
-	// A call that the source does not write as one has no operands to hand to an operative.
-	if n.scope == nil || e.unit.procedure(callee) && (callee.kind != read || e.closed(callee.ref)) {
+	switch {
+	case callee.kind == closure:
+		// A named let's closure comes after the initial values, since it may capture what they define.
+		height := len(e.stack)
+		e.stack = append(e.stack, 0)
+		e.push(n.parts[1:])
+		made := e.fresh(callee)
+		e.stack[height] = made
+		e.invoke(dst, e.pop(height))
+	case n.scope == nil, e.unit.procedure(callee) && (callee.kind != read || e.closed(callee.ref)):
+		// A call without a scope is not written as one, so it has no operands to hand to an operative.
 		e.invoke(dst, e.operands(n, n.parts))
-	} else if e.simple(n.parts[1:]) {
+	case e.simple(n.parts[1:]):
 		e.simpleCall(n, dst)
-	} else {
+	default:
 		e.testedCall(n, dst)
 	}
 	e.called = true

@@ -1,0 +1,126 @@
+package eval_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// In a pattern, E is an expression, N one that is likely to be a number, B a body, V a variable and F a function's name.
+var (
+	numberPatterns = []string{
+		"(+ N N)", "(- N N)", "(* N 2)", "(+ N N N)", "(- N)", "(% N 3)", "(set! V N)", "(def V N)", "(F N)", "(F N N)",
+		"(F V)", "(F V N)", "(if E N N)", "(let ((V N) (V N)) B N)", "(do B N)", "(guard (V B N) B N)", "(or (and E N) N)",
+		"((fn (_ V V) B N) N N)", "(cond (E N) ((and E N) => F) (else B N))", "(match (E N) (E N) (#t N))",
+		"(case N ((0 1) N) ((2 x #\\a 3.0) B N) (else N))", "(apply F (list N))", "(List sum (List map F (list N N)))",
+		"(let go ((i 0) (V N) (V N)) (if (< i 3) (do B (go (+ i 1) N N)) N))",
+		"(let go ((V N) (i 3) (V N)) (cond ((= i 0) N) (E (go V (- i 1) V)) (else B (go N (- i 1) N))))",
+		"(let go ((i 2) (V N)) (if (= i 0) N (let in ((j 2) (V N)) (if (= j 0) (go (- i 1) N) (in (- j 1) N)))))",
+		"(let go ((i 2) (V N)) B (if (= i 0) N (+ N (go (- i 1) N))))",
+		"(let go ((i 2) (V N)) (guard (e (if (> i 0) (go (- i 1) N) N)) (error N)))",
+		"((fn (go i V) (if (< i 1) N (go (- i 1) N))) 2 N)",
+		"(let go ((i 0) (all ())) (if (< i 2) (go (+ i 1) (pair (fn (_) (+ i N)) all)) (+ ((first all)) ((all 1)))))",
+		"(letrec ((F (fn (_ V) B N)) (V N) (F (fn (_ V) N))) B N)", "(let ((F (fn (_ V) B N))) B N)",
+		"(do (def F (fn (_ V) B N)) (def F (fn (_ V V) N)) N)", "(do (set! F (fn (_ V) N)) N)",
+		"(do (def h (fn (_ i) (if (< i 1) N (k (- i 1))))) B (def k (fn (_ i) (if (< i 1) N (h (- i 1))))) (h 2))",
+		"(do (def h (fn (_ i V) (if (< i 1) N (h (- i 1) N)))) (h 2 N))",
+		"(let ((list N)) (+ list N))", "((fn (_) (def F (fn (_) (first (list N)))) B (def first (fn (_ V) N)) (F)))",
+	}
+	otherPatterns = []string{
+		"(< N N)", "(= N N)", "(not E)", "(and E E)", "(or E E E)", "(and)", "(or E)", "(when E B)", "(unless E B)",
+		"(display N)", "(write E)", "(list E E)", "(pair E E)", "`(x ,E ,@(list E) . ,E)", "(if E (def V N))", "(null? E)",
+		"(fn (_ V . V) B)", "((fn V B) E)", "(guard (e e) (first E))", "(guard (e e) (error E))", "(V E)", "(N inc)", "()", "#f",
+		"'x", "(def V N)", "(set! V N)", "(%seq E E)", "(Vector set! 0 N #(1))",
+	}
+	// These make code at run time.
+	openPatterns = []string{
+		"(eval 'N)", "(eval '(def V N))", "(twice N)", "(bump V)", "(zero V)", "(my-if E N N)", "(eval 'N (here))",
+		"((op (x) e (+ N (eval x e))) N)", "((wrap (op (x) e (eval 'V e))) N)", "(let ((w when)) (w #t N))",
+		"((fn (_ F) (F N)) twice)", "(apply twice '(N))", "(do (zero rest) (+ rest N))",
+	}
+)
+
+const (
+	plainPrelude = "(def a 1) (def b 2) (def c 3) (def f (fn (_ x) (+ x 1))) (def g (fn (_ x) (* x 2)))\n"
+	openPrelude  = `(def twice (op (x) e (eval x e) (eval x e)))
+(def bump (op (v) e (eval (list 'set! v (list '+ v 1)) e)))
+(def zero (op (v) e (tail-eval (list 'def v 0) e)))
+(def my-if (op (c a b) e (tail-eval (if (eval c e) a b) e)))
+(def here (op () e e))
+`
+)
+
+type generator struct {
+	*rand.Rand
+	strings.Builder
+	open bool
+}
+
+func (g *generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
+
+func (g *generator) expand(pattern string, depth int) {
+	for i, c := range []byte(pattern) {
+		if i+1 < len(pattern) && pattern[i+1] >= 'a' {
+			g.WriteByte(c)
+			continue
+		}
+		switch deeper := depth > 0 && g.IntN(4) > 0; {
+		case c == 'V':
+			g.WriteString(g.pick("a", "b", "c"))
+		case c == 'F':
+			g.WriteString(g.pick("f", "g"))
+		case c == 'B':
+			g.expand(g.pick("", "E", "E E"), depth)
+		case c == 'E' && deeper:
+			g.expand(g.pick(otherPatterns...), depth-1)
+		case c != 'E' && c != 'N':
+			g.WriteByte(c)
+		case !deeper:
+			g.WriteString(g.pick("a", "b", "c", "a", "b", "0", "1", "7"))
+		case g.open && g.IntN(10) == 0:
+			g.expand(g.pick(openPatterns...), depth-1)
+		default:
+			g.expand(g.pick(numberPatterns...), depth-1)
+		}
+	}
+}
+
+func randomProgram(seed uint64) string {
+	g := generator{Rand: rand.New(rand.NewPCG(seed, 1)), open: seed%3 == 0}
+	if g.WriteString(plainPrelude); g.open {
+		g.WriteString(openPrelude)
+	}
+	for range 1 + g.IntN(4) {
+		g.expand(g.pick("(write (guard (e e) N))\n", "(write (guard (e e) E))\n", "(def F (fn (_ V) B N))\n"), 1+g.IntN(3))
+	}
+	g.WriteString("(write (list a b c (guard (e e) (f 1))))")
+	return g.String()
+}
+
+// XLC_RANDOM_PROGRAMS sets how many are tried.
+func TestRandomProgramsRunTheSameOptimised(t *testing.T) {
+	count, err := strconv.Atoi(os.Getenv("XLC_RANDOM_PROGRAMS"))
+	if err != nil {
+		count = 400
+	}
+	plain, optimised := newMachine(t, false), newMachine(t, true)
+	plain.Limits.Fuel, plain.Limits.Depth, optimised.Limits.Fuel = 1_000_000, 60, 20_000_000
+	compared := 0
+	for seed := range uint64(count) {
+		source := randomProgram(seed)
+		want := plain.program(source)
+		if strings.Contains(want, "limit of") {
+			continue
+		}
+		compared++
+		require.NotContains(t, want, "refused", "seed %d\n%s", seed, source)
+		require.Equal(t, want, optimised.program(source), "seed %d\n%s", seed, source)
+		require.Equal(t, plain.session(source), optimised.session(source), "seed %d in a session\n%s", seed, source)
+	}
+	assert.Greater(t, compared, count/2)
+}
