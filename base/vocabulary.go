@@ -86,7 +86,10 @@ func (b *Base) checkEntry(entry string) error {
 	}
 	var known []string
 	for _, language := range languages {
-		for _, slot := range b.Slots(language) {
+		for _, slot := range b.all(language) {
+			if slot.Has(bytecode.Inherent) {
+				continue
+			}
 			known = append(known, slot.Name, "@"+slot.Group)
 			if dot := strings.LastIndexByte(slot.Name, '.'); dot > 0 {
 				known = append(known, slot.Name[:dot]+".*")
