@@ -45,17 +45,21 @@ func (s *state) runLoaded(t *vm.Thread, w *walk) (err error) {
 	}
 	_, err = t.Invoke(f.Bare(), value.Of(w))
 	if failure, ok := err.(*vm.Error); ok && w.at != nil { //nolint:errorlint // as the VM made it
-		place(failure, f, w.at.Position())
+		place(failure, f, s.program, w.at.Position())
 	}
 	return err
 }
 
-// place gives the last site of a failure its position, which a function that many blocks share cannot have.
-func place(failure *vm.Error, f *vm.Function, at value.Position) {
-	if last := len(failure.Stack) - 1; last >= 0 && failure.Stack[last].Function == f && failure.Stack[last].Instr.Line == 0 {
-		instr := *failure.Stack[last].Instr
-		instr.Position = at
-		failure.Stack[last].Instr = &instr
+// place gives the last site of a failure its place in the source, which a function that many blocks share cannot have.
+func place(failure *vm.Error, f *vm.Function, source *vm.Program, at value.Position) {
+	if len(failure.Stack) == 0 || source == nil || at.Line == 0 {
+		return
+	}
+	if site := &failure.Stack[len(failure.Stack)-1]; site.Function == f {
+		instr, portable := *site.Instr, *f.Program.Portable
+		instr.Position, portable.Name, portable.Source = at, source.Portable.Name, source.Portable.Source
+		program := &vm.Program{Portable: &portable, Slots: f.Program.Slots}
+		*site = vm.Site{Function: &vm.Function{Program: program, Portable: f.Portable}, Instr: &instr}
 	}
 }
 

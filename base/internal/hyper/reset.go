@@ -102,7 +102,7 @@ func (b *loopBody) head(t *vm.Thread, name string, v value.Value) (n *value.Node
 }
 
 func (b *loopBody) reset(t *vm.Thread) error {
-	if err := t.Spend(3 * len(b.parts)); err != nil {
+	if err := t.Spend(3 * (passCost + len(b.parts))); err != nil {
 		return err
 	}
 	fresh := b.exposed || b.references != b.state.references

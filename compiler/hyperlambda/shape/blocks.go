@@ -29,7 +29,7 @@ func Blocks(n *value.Node, slot *bytecode.Signature, visit func(block *value.Nod
 			second = n.Child(Lambda)
 		}
 	case "else", "case", "default", "and", "or", "get-first-value", "for-each", "map", "filter", "include", "sort",
-		"slots.create", "function", "fork", "semaphore", "strings.builder":
+		"slots.create", "function", "fork", "semaphore", "strings.builder", "set-x":
 		first = n
 	case "try":
 		first = n
