@@ -58,7 +58,10 @@ type Cost struct {
 	Time float64 `json:"time"`
 }
 
-// Slot is the cost of the instructions that carry a slot. The one without a Name has the rest.
+// Overhead is the name of the [Slot] that has what no instruction did: chiefly, converting the input.
+const Overhead = "(input and overhead)"
+
+// Slot is the cost of the instructions that carry a slot. The one without a Name has the other instructions.
 type Slot struct {
 	Name string `json:"name"`
 	Cost

@@ -78,7 +78,8 @@ type tracer struct {
 }
 
 func newTracer() *tracer {
-	return &tracer{root: &call{}, places: map[place]*place{}, sites: map[*bytecode.Instr]site{}, epoch: time.Now()}
+	root := &call{place: place{slot: Overhead}}
+	return &tracer{root: root, places: map[place]*place{}, sites: map[*bytecode.Instr]site{}, epoch: time.Now()}
 }
 
 func (t *tracer) begin() {
@@ -87,7 +88,6 @@ func (t *tracer) begin() {
 }
 
 func (t *tracer) end(usage vm.Usage) {
-	t.last = t.root
 	t.settle(usage)
 	t.assign(t.root, max(usage.Fuel-t.assigned.Fuel, 0))
 }

@@ -29,7 +29,7 @@ func printReports(w io.Writer, reports []*profile.Report) error {
 		}
 		t.row("fuel", "share", "time", "memory", "instructions", r.File+" by slot")
 		for _, slot := range r.Slots {
-			t.row(append(costCells(r, slot.Cost), cmp.Or(slot.Name, "(no slot)"))...)
+			t.row(append(costCells(r, slot.Cost), cmp.Or(slot.Name, "(calls, moves, paths and results)"))...)
 		}
 		t.row()
 		printLines(t, r)
@@ -76,7 +76,7 @@ func printLines(t table, r *profile.Report) {
 	for _, line := range shown {
 		text := fmt.Sprintf("%d: %s", line.Number, bytecode.Shorten(line.Text, 70))
 		if line.Number == 0 {
-			text = "(no line)"
+			text = profile.Overhead
 		}
 		t.row(append(costCells(r, line.Cost), text)...)
 		for _, why := range line.Fallbacks {

@@ -57,7 +57,7 @@ func (a *app) slots(pattern string, onlyGranted bool) error {
 		listed = true
 		t.row(language.String())
 		for _, slot := range slots {
-			t.row("  "+slot.Name, "@"+slot.Group, signatureOf(language, slot), slot.Help)
+			t.row("  "+slot.Name, "@"+slot.Group, fmt.Sprintf("%-32s  %s", signatureOf(language, slot), slot.Help))
 		}
 	}
 	if !listed && pattern != "" {
@@ -73,7 +73,7 @@ func matches(slot base.Slot, pattern string) bool {
 	return pattern == "@"+slot.Group || strings.Contains(strings.ToLower(slot.Name), strings.ToLower(pattern))
 }
 
-// signatureOf shows what a slot takes.
+// signatureOf shows what a slot takes: in Hyperlambda the statement's value, then a semicolon and its children.
 func signatureOf(language base.Language, slot base.Slot) string {
 	s := &slot.Signature
 	switch {
@@ -84,19 +84,19 @@ func signatureOf(language base.Language, slot base.Slot) string {
 	case s.Subject == bytecode.OwnNode && !s.CountsChildren():
 		return "its own node"
 	}
-	parts := []string{[...]string{
-		bytecode.Resolved: ":value", bytecode.FirstOperand: "[:value]", bytecode.MatchedValues: ":x",
-		bytecode.MatchedValuesIfChildless: "[:x]", bytecode.MatchedNodes: ":x",
-	}[s.Subject]}
+	subject := [...]string{
+		bytecode.Resolved: "value", bytecode.FirstOperand: "[value]", bytecode.MatchedValues: "expression",
+		bytecode.MatchedValuesIfChildless: "[expression]", bytecode.MatchedNodes: "expression",
+	}[s.Subject]
 	switch {
 	case s.Children == bytecode.Named:
-		parts = append(parts, "{"+s.Names+"}")
+		return subject + "; [" + s.Names + "]"
 	case s.CountsChildren():
-		parts = append(parts, howMany(s.Min, s.Max, "child", "children"))
+		return subject + "; " + howMany(s.Min, s.Max, "child", "children")
 	case s.Children != bytecode.NoChildren:
-		parts = append(parts, "nodes")
+		return subject + "; nodes"
 	}
-	return strings.TrimSpace(strings.Join(parts, " "))
+	return subject
 }
 
 func howMany(least, most int, one, several string) string {
