@@ -161,3 +161,12 @@ func TestExecute(t *testing.T) {
 	h.fails("/bad.hl", "io.file.execute:/bad.hl")
 	newHost(t, base.AllowRead(folder), base.Depth(50)).fails("depth limit", "io.file.execute:/self.hl")
 }
+
+func TestASlotLentToAChildBaseReachesNoFurther(t *testing.T) {
+	h, folder := withFolder(t, base.Allow("io.file.load:/open"))
+	write(t, folder, map[string]string{"open": "1", "shut": "2", "a.hl": "return:ran"})
+	const lend = `(def b (Base make)) (b bind 'load io.file.load) (b bind 'run io.file.execute) `
+	h.gives(`"1"`, lend+`(b eval '(load "/open"))`)
+	h.fails("pins", lend+`(b eval '(load "/shut"))`)
+	h.fails("child base", lend+`(b eval '(run "/a.hl"))`)
+}
