@@ -63,10 +63,11 @@ func combinator(arity int, body combination) vm.Func {
 		if err != nil {
 			return value.Nil, err
 		}
-		return object.NewFunction(t, max(arity, 0), arity, given, func(t *vm.Thread, args []value.Value) (value.Value, error) {
+		code := func(t *vm.Thread, args []value.Value) (value.Value, error) {
 			t.Keep(given)
 			return body(t, given.Vector().Items, args)
-		})
+		}
+		return object.NewFunction(t, max(arity, 0), arity, given, code)
 	}
 }
 

@@ -50,12 +50,9 @@ func (u unit) format(t *vm.Thread, args []value.Value) (value.Value, error) {
 		} else if len(values) == 0 {
 			return value.Nil, object.Fail("value", "Str format: more {} slots than arguments")
 		}
-		field, err := u.field(t, slot, values[0])
-		if err != nil {
+		if err := u.fill(t, out, slot, values[0]); err != nil {
 			return value.Nil, err
 		}
-		out.Spend(len(slot))
-		out.Add(field)
 		template, values = after, values[1:]
 	}
 	if out.Spend(len(template)) && len(values) > 0 {
@@ -65,11 +62,23 @@ func (u unit) format(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return text.Result(out.Text())
 }
 
-// field returns a value as the text between a slot's braces says.
-func (u unit) field(t *vm.Thread, slot string, v value.Value) (s string, err error) {
+// fill adds a value as the text between a slot's braces says.
+func (u unit) fill(t *vm.Thread, out *draft, slot string, v value.Value) error {
 	if slot == "" {
-		return object.Text(t, object.Display, v)
+		var small [64]byte
+		shown, err := object.Append(t, small[:0], object.Display, v)
+		if err == nil {
+			_, err = out.Write(shown)
+		}
+		return err
 	}
+	out.Spend(len(slot))
+	s, err := u.field(t, slot, v)
+	out.Add(s)
+	return err
+}
+
+func (u unit) field(t *vm.Thread, slot string, v value.Value) (s string, err error) {
 	slot, ok := strings.CutPrefix(slot, ":")
 	side := text.End
 	if rest, right := strings.CutPrefix(slot, ">"); right {

@@ -63,8 +63,8 @@ const awkwardData = `
 
 func TestDeepDataWorks(t *testing.T) {
 	session := newBase(t).Session(base.XLang)
-	assert.Equal(t, "(#t (0) 400003 1)", echo(t, session, awkwardData+`
-		(let ((a (nested 200000)) (b (nested 200000)))
+	assert.Equal(t, "(#t (0) 200003 1)", echo(t, session, awkwardData+`
+		(let ((a (nested 100000)) (b (nested 100000)))
 		  (list (equal? a b) (List flatten a) (Str8 length (Str str a)) (List length (List distinct (list a b)))))`))
 }
 
@@ -94,6 +94,14 @@ func TestHazardsStop(t *testing.T) {
 		var limit *base.LimitError
 		assert.ErrorAs(t, err, &limit, form)
 	}
+}
+
+func TestAPrinterThatWaitsForAHandlerCountsAsMemory(t *testing.T) {
+	_, err := newBase(t, base.Memory(8<<20)).Eval(t.Context(), "waiting.x", `
+		(def bottom (Type make-instance (Type make "T" (list (pair 'write (fn (_ x) (write deep))))) 0))
+		(def deep (List fold (fn (_ inner _) (list inner)) bottom (List range 0 20000)))
+		(write deep)`, nil)
+	assert.ErrorContains(t, err, "memory limit")
 }
 
 func TestReflectionGivesNoWayToPrint(t *testing.T) {

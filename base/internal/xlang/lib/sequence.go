@@ -254,8 +254,10 @@ func only(item value.Value, kept bool, err error) (value.Value, error) {
 	return item, err
 }
 
+type condition func(value.Value) (bool, error)
+
 // search returns the first element of a sequence that passes, and its index or else nil.
-func search(t *vm.Thread, sequence value.Value, passes func(value.Value) (bool, error)) (found, index value.Value, _ error) {
+func search(t *vm.Thread, sequence value.Value, passes condition) (found, index value.Value, _ error) {
 	i, c := 0, over(t, sequence)
 	for item := range c.all {
 		if ok, err := passes(item); ok || err != nil {

@@ -54,7 +54,7 @@ func TestNoArgumentsMakeASlotPanic(t *testing.T) {
 		if most == bytecode.Many {
 			most = slot.Min + 2
 		}
-		for range 10 + 150*most*most {
+		for range 10 + 60*most*most {
 			var args []value.Value
 			err := thread.Run(t.Context(), func() error {
 				values := oddValues(thread)

@@ -160,28 +160,32 @@ func display(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 // join measures in one pass and writes in another, so that only the result is allocated.
 func join(t *vm.Thread, args []value.Value) (value.Value, error) {
-	separator, size, c := args[0].Str(), 0, over(t, args[1])
-	again := c
-	for s := range c.all {
-		if !s.IsString() {
+	separator, size := args[0].Str(), 0
+	for rest := args[1]; !rest.IsNil(); {
+		p := rest.Pair()
+		if p == nil {
+			return value.Nil, errNotList
+		} else if !p.First.IsString() {
 			return value.Nil, errNotString
+		} else if err := t.Spend(2 * stepCost); err != nil {
+			return value.Nil, err
 		}
-		size += len(separator) + len(s.Str())
+		size, rest = size+len(separator)+len(p.First.Str()), p.Rest
 	}
-	b, between := text.Builder{Meter: &t.Meter}, ""
-	if c.err != nil || !b.Reserve(size-len(separator)) {
-		return value.Nil, cmp.Or(c.err, b.Err())
-	}
-	for s := range again.all {
-		b.Add(between)
-		b.Add(s.Str())
-		if size := len(between) + len(s.Str()); size > vm.ShortText {
-			b.Spend(size / copiedPerFuel)
+	b := text.Builder{Meter: &t.Meter}
+	b.Reserve(size - len(separator))
+	for p := args[1].Pair(); p != nil && b.Err() == nil; {
+		s := p.First.Str()
+		if b.Add(s); len(s)+len(separator) > vm.ShortText {
+			b.Spend((len(s) + len(separator)) / copiedPerFuel)
 		}
-		between = separator
+		if p = p.Rest.Pair(); p != nil && len(separator) == 1 {
+			b.AddByte(separator[0])
+		} else if p != nil {
+			b.Add(separator)
+		}
 	}
-	joined, err := b.Text()
-	return value.String(joined), cmp.Or(again.err, err)
+	return text.Result(b.Text())
 }
 
 func (u unit) split(t *vm.Thread, args []value.Value) (_ value.Value, err error) {

@@ -61,7 +61,8 @@ func TestBuiltInTypesBelongToOneBase(t *testing.T) {
 func TestPrintingAndCapturingAgree(t *testing.T) {
 	long := strings.Repeat("é\n", chunk)
 	v := value.List([]value.Value{
-		value.String(long), value.Double(math.NaN()), value.Double(1e15), NewSpine(value.Nil, value.Cons(value.Nil, value.Nil)),
+		value.String(long), value.Double(math.NaN()), value.Double(1e15),
+		NewSpine(value.Nil, value.Cons(value.Nil, value.Nil)),
 	}, value.Symbol("end"))
 	var captured string
 	printed := run(t, func(thread *vm.Thread) {

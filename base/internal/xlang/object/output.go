@@ -13,7 +13,7 @@ type session struct {
 	value.Header
 	// types counts the custom types.
 	types int
-	// While capturing, output goes to captured. held is the bytes of the unfinished texts that wait for it.
+	// While capturing, output goes to captured. held is the memory of the printers that wait for a handler.
 	capturing bool
 	captured  []byte
 	held      int
@@ -37,10 +37,9 @@ func (r *session) emit(t *vm.Thread, text []byte) error {
 	return nil
 }
 
-// capture returns what a handler prints, while that many bytes wait for it.
-func (r *session) capture(t *vm.Thread, handler, v value.Value, waiting int) ([]byte, error) {
-	capturing, outer := r.capturing, r.captured
-	waiting += cap(outer)
+// capture returns what a handler prints.
+func (r *session) capture(t *vm.Thread, handler, v value.Value) ([]byte, error) {
+	capturing, outer, waiting := r.capturing, r.captured, cap(r.captured)
 	r.capturing, r.captured, r.held = true, nil, r.held+waiting
 	_, err := t.Call(handler, v)
 	text := r.captured

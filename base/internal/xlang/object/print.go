@@ -19,6 +19,8 @@ const (
 const (
 	// chunk is how much output is gathered before it is sent, and how much of a string is taken at a time.
 	chunk = 4096
+	// levelSize is the memory for each list or vector that is open.
+	levelSize = 96
 	// The fuel for each value, and the surplus for a float.
 	printCost, floatCost = 8, 40
 )
@@ -61,7 +63,7 @@ func (p *printer) print(buf []byte, v value.Value, mode Mode) (_ []byte, err err
 	for more := true; more && err == nil; {
 		start := len(buf)
 		if handler := p.handler(v, mode); !handler.IsNil() {
-			buf, err = p.call(buf, handler, v)
+			buf, err = p.call(buf, handler, v, deepest*levelSize)
 			start = len(buf)
 		} else if prefix, quoted := shorthand(v); prefix != "" {
 			buf, err = p.account(append(buf, prefix...), start)
@@ -72,7 +74,7 @@ func (p *printer) print(buf []byte, v value.Value, mode Mode) (_ []byte, err err
 			p.t.Keep(v)
 			if buf, stack = append(buf, opening...), append(stack, o); len(stack) > deepest {
 				deepest++
-				err = p.t.Alloc(2 * Size)
+				err = p.t.Alloc(levelSize)
 			}
 		} else {
 			buf, err = p.atom(buf, v, mode)
@@ -164,9 +166,13 @@ func (p *printer) handler(v value.Value, mode Mode) value.Value {
 	return handler
 }
 
-func (p *printer) call(buf []byte, handler, v value.Value) ([]byte, error) {
+// call has a handler print v. Meanwhile the buffer and that many bytes of stack count as live.
+func (p *printer) call(buf []byte, handler, v value.Value, stack int) ([]byte, error) {
+	run, waiting := vm.State[session](p.t), cap(buf)+stack
+	run.held += waiting
+	defer func() { run.held -= waiting }()
 	if p.output == nil {
-		text, err := vm.State[session](p.t).capture(p.t, handler, v, cap(buf))
+		text, err := run.capture(p.t, handler, v)
 		if err != nil {
 			return buf, err
 		}

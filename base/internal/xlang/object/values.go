@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/vm"
 )
 
@@ -93,7 +94,7 @@ func (b *Base) Primitive(slot *vm.Slot, kind Builtin) *Primitive {
 }
 
 // BinaryPrefix begins the name of the slot that is a bare child's version of an operator, as in %binary+.
-const BinaryPrefix = "%binary"
+const BinaryPrefix = xlang.BinaryPrefix
 
 // KindOfSlot returns the type of the value of a library name.
 func KindOfSlot(name string) Builtin {
