@@ -227,11 +227,11 @@ func TestInputIsPreparedForOneProgram(t *testing.T) {
 }
 
 func TestEndlessResultsStop(t *testing.T) {
-	b := usual(t, base.Memory(16<<20))
+	b := usual(t, base.Memory(1<<20))
 	for _, script := range [][2]string{
 		{"shared.x", "(let loop ((x 1) (n 60)) (if (= n 0) x (loop (list x x) (- n 1))))"},
 		{"cyclic.x", "(def v (Vector make 1 0)) (Vector set! 0 v v) v"},
-		{"cyclic.hl", ".a\nreference:x:@.a\nset-value:x:@.a\n   get-value:x:@reference\nreturn:x:@.a"},
+		{"cyclic.hl", ".a\n   b\nreference:x:@.a\nset-value:x:@.a/*\n   get-value:x:@reference\nreturn:x:@.a/*"},
 	} {
 		result, err := b.Eval(t.Context(), script[0], script[1], nil)
 		if err != nil {

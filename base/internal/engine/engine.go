@@ -25,15 +25,27 @@ type Program struct {
 	explainer Explainer
 	input     govalue.Input
 	decoders  sync.Pool // of *jsondata.Decoder
+	// quick is whether the program takes a few fields, and not the whole input.
+	quick bool
+	// bare is the first function of a Hyperlambda program.
+	bare *vm.Closure
 }
+
+// quickFields is the most arguments that Run has room for on its stack.
+const quickFields = 8
 
 // New returns a program that was linked against the host.
 func New(host *vm.Host, linked *vm.Program, explainer Explainer) *Program {
 	portable := linked.Portable
-	return &Program{
+	p := &Program{
 		host: host, linked: linked, explainer: explainer,
 		input: govalue.Input{Input: &portable.Input, Language: portable.Language},
+		quick: !portable.Input.Whole && len(portable.Input.Fields) <= quickFields,
 	}
+	if portable.Language == bytecode.Hyperlambda {
+		p.bare = linked.Functions[0].Bare()
+	}
+	return p
 }
 
 // Host returns where the program runs, for vm.NewThread.
@@ -44,8 +56,8 @@ func (p *Program) Linked() *vm.Program { return p.linked }
 
 // Start runs the program on its arguments. Call it within Thread.Run, and call Thread.Forget between runs.
 func (p *Program) Start(t *vm.Thread, args ...value.Value) (value.Value, error) {
-	if p.input.Language == bytecode.Hyperlambda {
-		return t.Start(p.linked, nil, args...)
+	if p.bare != nil {
+		return t.Invoke(p.bare, args...)
 	}
 	result, err := eval.Start(t, p.linked, args...)
 	if err != nil {
@@ -56,7 +68,7 @@ func (p *Program) Start(t *vm.Thread, args ...value.Value) (value.Value, error) 
 
 // Evaluate converts the input and runs the program, within Thread.Run.
 func (p *Program) Evaluate(t *vm.Thread, input any) (value.Value, error) {
-	var room [8]value.Value
+	var room [2 * quickFields]value.Value
 	args, err := p.arguments(t, room[:0], input)
 	if err != nil {
 		return value.Nil, err
@@ -74,7 +86,14 @@ func (p *Program) Explain(err error) error {
 func (p *Program) Run(ctx context.Context, input any) (result value.Value, usage vm.Usage, err error) {
 	t := vm.NewThread(p.host)
 	err = t.Run(ctx, func() (err error) {
-		result, err = p.Evaluate(t, input)
+		var room [quickFields]value.Value
+		if args := room[:min(len(p.input.Fields), quickFields)]; !p.quick || !p.input.Quick(args, input) {
+			result, err = p.Evaluate(t, input)
+		} else if p.bare != nil {
+			result, err = t.Invoke(p.bare, args...)
+		} else {
+			result, err = p.Start(t, args...)
+		}
 		return err
 	})
 	usage = t.Usage()

@@ -116,7 +116,7 @@ func (e *encoder) encode(x reflect.Value, declared value.Kind) (value.Value, err
 	if declared == value.KindNil {
 		return e.natural(x)
 	}
-	if x.Kind() == reflect.String {
+	if x.Kind() == reflect.String && declared != value.KindString {
 		if err := e.meter.Spend(x.Len()); err != nil {
 			return value.Nil, err
 		}

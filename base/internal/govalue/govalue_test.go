@@ -219,3 +219,35 @@ func TestValuesThatCannotBeTaken(t *testing.T) {
 		assert.ErrorContains(t, Decode(limited(), bytecode.XLang, c.v, reflect.ValueOf(c.target).Elem()), c.want)
 	}
 }
+
+func TestQuickAgreesWithAppend(t *testing.T) {
+	type wide struct {
+		inner
+		Label label
+		Small int32
+		Big   int64
+		Ratio float64
+		Yes   bool
+		Span  time.Duration
+	}
+	data := wide{inner{Deep: -1}, "label", -2, math.MinInt64, 0.5, true, time.Second}
+	table := map[string]any{"deep": 1, "Label": "a", "Small": nil, "Big": int64(2), "Ratio": 0.5, "Yes": true, "Span": time.Second}
+	for _, input := range []any{data, &data, table} {
+		in := Input{Input: &bytecode.Input{}}
+		for _, name := range []string{"deep", "Label", "missing", "Small", "Big", "Ratio", "Yes"} {
+			in.Fields = append(in.Fields, bytecode.Field{Name: name})
+		}
+		want, err := in.Append(value.Unmetered(), nil, input)
+		require.NoError(t, err)
+		got := make([]value.Value, len(want))
+		require.True(t, in.Quick(got, input))
+		assert.Equal(t, want, got)
+		assert.False(t, in.Quick(got, (*wide)(nil)))
+
+		for _, field := range []bytecode.Field{{Name: "Span"}, {Name: "Big", Type: value.KindInt}, {Name: "Yes", Nested: true}} {
+			in := Input{Input: &bytecode.Input{Fields: []bytecode.Field{field}}}
+			_, _ = in.Append(value.Unmetered(), nil, input)
+			assert.False(t, in.Quick(got, input), field)
+		}
+	}
+}

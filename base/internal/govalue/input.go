@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -19,22 +18,33 @@ type Input struct {
 	plans atomic.Pointer[plan]
 }
 
-// plan says where the program's fields are in a struct.
-type plan struct {
-	// of is the type of the struct, or of a pointer to it.
-	of        reflect.Type
-	structure reflect.Type
-	reads     []read
-	next      *plan
+// Quick fills in the arguments of a program that takes fields, one per field, if each is a scalar that needs no
+// conversion. That costs no fuel. If it reports false, Append must be used.
+func (in *Input) Quick(args []value.Value, data any) bool {
+	if object, ok := data.(map[string]any); ok {
+		return in.loadMap(args, object)
+	}
+	p, at := in.planFor(data)
+	return p != nil && p.complete && p.load(args, at)
 }
 
-// read is the way to one field.
-type read struct {
-	// kind is that of a field which can be loaded as it is from offset, and otherwise Invalid.
-	kind   reflect.Kind
-	offset uintptr
-	// field is nil if the struct lacks it.
-	field *field
+func (in *Input) loadMap(args []value.Value, object map[string]any) bool {
+	for i := range in.Fields {
+		f := &in.Fields[i]
+		item, found := object[f.Name]
+		v, plain := Plain(item)
+		if !found {
+			v = value.Absent()
+		} else if !plain || !takesAsItIs(f, v.Kind()) {
+			return false
+		}
+		args[i] = v
+	}
+	return true
+}
+
+func takesAsItIs(f *bytecode.Field, k value.Kind) bool {
+	return !f.Nested && (f.Type == value.KindNil || f.Type == k)
 }
 
 // Append appends the program's arguments for the data.
@@ -44,22 +54,48 @@ func (in *Input) Append(m *value.Meter, args []value.Value, data any) ([]value.V
 		return append(args, v), err
 	}
 	if object, ok := data.(map[string]any); ok {
-		return in.fromMap(m, args, object)
-	}
-	of := reflect.TypeOf(data)
-	for p := in.plans.Load(); p != nil; p = p.next {
-		if p.of == of {
-			if at := address(data); at != nil {
-				return in.fromStruct(m, args, p, at)
+		return in.members(m, args, func(i int) reflect.Value {
+			if item, found := object[in.Fields[i].Name]; found {
+				return cmp.Or(reflect.ValueOf(item), nilItem)
 			}
-		}
+			return reflect.Value{}
+		})
 	}
-	return in.fromAny(m, args, data)
+	switch x, err := concrete(reflect.ValueOf(data)); {
+	case err != nil:
+		return nil, err
+	case len(in.Fields) == 0:
+		return args, nil
+	case x.Kind() == reflect.Map && x.Type().Key().Kind() == reflect.String:
+		return in.members(m, args, func(i int) reflect.Value {
+			return x.MapIndex(reflect.ValueOf(in.Fields[i].Name).Convert(x.Type().Key()))
+		})
+	case x.Kind() == reflect.Struct && x.Type() != valueType:
+		p, _ := in.planFor(data)
+		if p == nil {
+			p = in.plan(data, x.Type())
+		}
+		return in.members(m, args, func(i int) reflect.Value {
+			if f := p.reads[i].field; f != nil {
+				return f.in(x)
+			}
+			return reflect.Value{}
+		})
+	}
+	return in.fromWhole(m, args, data)
 }
 
-// address returns the data word of an interface. For a pointer that is the pointer, and for a struct that is larger
-// than a word it is the address of the struct. A plan is made for no other type.
-func address(data any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&data))[1] }
+// members appends each field. A member that is the zero Value is absent.
+func (in *Input) members(m *value.Meter, args []value.Value, member func(int) reflect.Value) ([]value.Value, error) {
+	for i := range in.Fields {
+		v, err := in.field(m, &in.Fields[i], member(i))
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, v)
+	}
+	return args, nil
+}
 
 func (in *Input) whole(m *value.Meter, data any) (value.Value, error) {
 	e := encoder{meter: m, language: in.Language, declared: in.Fields}
@@ -91,83 +127,6 @@ func named(m *value.Meter, name string, v value.Value) (value.Value, error) {
 		return v, nil
 	}
 	return value.Match(value.NewNode(name, v)), m.Alloc(value.NodeSize)
-}
-
-func (in *Input) fromMap(m *value.Meter, args []value.Value, object map[string]any) ([]value.Value, error) {
-	for i := range in.Fields {
-		f := &in.Fields[i]
-		item, found := object[f.Name]
-		v, plain := Plain(item)
-		if !found {
-			v = value.Absent()
-		} else if !plain || f.Nested || f.Type != value.KindNil && f.Type != v.Kind() {
-			var err error
-			if v, err = in.field(m, f, cmp.Or(reflect.ValueOf(item), nilItem)); err != nil {
-				return nil, err
-			}
-		}
-		args = append(args, v)
-	}
-	return args, nil
-}
-
-// fromStruct reads the struct at an address, whose type is the plan's. Each offset and kind came from that type.
-func (in *Input) fromStruct(m *value.Meter, args []value.Value, p *plan, at unsafe.Pointer) ([]value.Value, error) {
-	for i := range p.reads {
-		var v value.Value
-		switch r := &p.reads[i]; {
-		case r.kind == reflect.String && len(*(*string)(unsafe.Add(at, r.offset))) <= value.MaxLength:
-			v = value.String(*(*string)(unsafe.Add(at, r.offset)))
-		case r.kind == reflect.Int:
-			v = value.Long(int64(*(*int)(unsafe.Add(at, r.offset))))
-		case r.kind == reflect.Float64:
-			v = value.Double(*(*float64)(unsafe.Add(at, r.offset)))
-		case r.kind == reflect.Bool:
-			v = value.Bool(*(*bool)(unsafe.Add(at, r.offset)))
-		case r.kind == reflect.Int64:
-			v = value.Long(*(*int64)(unsafe.Add(at, r.offset)))
-		case r.field == nil:
-			v = value.Absent()
-		default:
-			var err error
-			if v, err = in.field(m, &in.Fields[i], r.field.in(reflect.NewAt(p.structure, at).Elem())); err != nil {
-				return nil, err
-			}
-		}
-		args = append(args, v)
-	}
-	return args, nil
-}
-
-// fromAny takes data of any type by reflection, and leaves a plan for the next time if it can.
-func (in *Input) fromAny(m *value.Meter, args []value.Value, data any) ([]value.Value, error) {
-	x, err := concrete(reflect.ValueOf(data))
-	if err != nil {
-		return nil, err
-	}
-	member := func(string) reflect.Value { return reflect.Value{} }
-	switch kind := x.Kind(); {
-	case kind == reflect.Struct && len(fieldsOf(x.Type())) > 0:
-		in.plan(reflect.TypeOf(data), x.Type())
-		member = func(name string) reflect.Value {
-			if f := fieldNamed(fieldsOf(x.Type()), name); f != nil {
-				return f.in(x)
-			}
-			return reflect.Value{}
-		}
-	case kind == reflect.Map && x.Type().Key().Kind() == reflect.String:
-		member = func(name string) reflect.Value { return x.MapIndex(reflect.ValueOf(name).Convert(x.Type().Key())) }
-	case len(in.Fields) > 0:
-		return in.fromWhole(m, args, data)
-	}
-	for i := range in.Fields {
-		v, err := in.field(m, &in.Fields[i], member(in.Fields[i].Name))
-		if err != nil {
-			return nil, err
-		}
-		args = append(args, v)
-	}
-	return args, nil
 }
 
 // fromWhole converts all of the data and then finds the fields, for types that cannot be asked for one.
@@ -236,44 +195,4 @@ func (in *Input) field(m *value.Meter, f *bytecode.Field, x reflect.Value) (valu
 	default:
 		return named(m, f.Name, v)
 	}
-}
-
-// plan notes how to read a struct, if data of that type leads straight to it.
-func (in *Input) plan(of, structure reflect.Type) {
-	pointer := of.Kind() == reflect.Pointer && of.Elem() == structure
-	if !pointer && (of != structure || of.Size() <= unsafe.Sizeof(uintptr(0))) {
-		return
-	}
-	p := &plan{of: of, structure: structure, reads: make([]read, len(in.Fields)), next: in.plans.Load()}
-	for i, f := range in.Fields {
-		if found := fieldNamed(fieldsOf(structure), f.Name); found != nil {
-			p.reads[i] = planRead(structure, found, f)
-		}
-	}
-	in.plans.CompareAndSwap(p.next, p)
-}
-
-func planRead(t reflect.Type, found *field, wanted bytecode.Field) read {
-	r := read{field: found}
-	for _, i := range found.index {
-		if t.Kind() != reflect.Struct {
-			return r
-		}
-		r.offset, t = r.offset+t.Field(i).Offset, t.Field(i).Type
-	}
-	var natural value.Kind
-	switch t.Kind() {
-	case reflect.String:
-		natural = value.KindString
-	case reflect.Int, reflect.Int64:
-		natural = value.KindLong
-	case reflect.Float64:
-		natural = value.KindDouble
-	case reflect.Bool:
-		natural = value.KindBool
-	}
-	if t != durationType && t != numberType && !wanted.Nested && (wanted.Type == value.KindNil || wanted.Type == natural) {
-		r.kind = t.Kind()
-	}
-	return r
 }
