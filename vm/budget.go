@@ -158,6 +158,6 @@ func (t *Thread) reachable() int64 {
 		s.Add(waiting.closure.value())
 	}
 	s.Add(t.closure.value())
-	s.Bytes(top*value.ValueSize + t.depth*frameSize + t.nesting*nestingSize)
+	s.Bytes((top+len(t.kept))*value.ValueSize + t.depth*frameSize + t.nesting*nestingSize)
 	return s.Total()
 }

@@ -195,7 +195,7 @@ func (t *Thread) Ascend() {
 
 func (t *Thread) nest() error {
 	if t.nesting >= maxNesting {
-		return t.exhaust(Depth, int64(t.depth-t.slack))
+		return t.exhaust(Depth, min(t.host.Limits.Depth, maxNesting))
 	}
 	if t.nesting++; t.nesting%nestingStride == 0 {
 		// Deep stacks are charged as they grow, so that the memory limit sees them.

@@ -12,7 +12,7 @@ type Object interface {
 // Header lets a one-word pointer stand for an Object.
 type Header struct{ self Object }
 
-func (h *Header) header() *Header { return h }
+func (h *Header) header() *Header { return h } //nolint:unused // other packages implement Object with it
 
 // Of makes a value of o. The first call writes to o, so make it before o is shared between goroutines.
 func Of(o Object) Value {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/compiler/hyperlambda/shape"
 )
 
 // arguments is what is known of how a function, or the program, uses its .arguments. As long as it only reads them by
@@ -25,6 +26,8 @@ type field struct {
 	nested bool
 	// counted is whether a missing argument must be told from a null one, and so is passed as Absent.
 	counted bool
+	// reference is whether the parameter is the node that the argument refers to, or Absent.
+	reference bool
 }
 
 func (n *node) isField() bool { return n.parent != nil && n.parent.arguments != nil && n.source == nil }
@@ -54,6 +57,9 @@ func (r *resolver) findInput(root *node) {
 	}
 	f.arguments = root.children[written[0]]
 	f.arguments.arguments = &arguments{of: f}
+	if err := shape.Declarations(f.arguments.source); err != nil {
+		r.refuse(f.arguments, "%v", err)
+	}
 	for n := range f.arguments.source.Subtree() {
 		if k := n.Value().Kind(); k == value.KindPath || k == value.KindNode {
 			r.refuse(f.arguments, "the written .arguments holds an expression or a reference")
@@ -101,7 +107,16 @@ func (r *resolver) openArguments(f *function) {
 
 func (r *resolver) openField(n *node) {
 	n.optional, n.tree = true, r.Param()
-	n.real, n.holdsValue = n.nested, n.nested
+	if n.real, n.holdsValue = n.nested, n.nested; n.reference {
+		r.bindReference(n)
+	}
+}
+
+func (r *resolver) bindReference(n *node) {
+	if n.nested || n.counted || n.parent.arguments.of.isProgram {
+		r.refuse(n, "%s is used both as a reference and as data", n.name)
+	}
+	n.item = &found{owner: r.stray(), start: n.tree}
 }
 
 // closeArguments begins the program by turning each missing field into null, where the two need not be told apart.
@@ -160,7 +175,9 @@ func (r *resolver) passArguments(n *node, f *function) (args []operand) {
 		if child.renamed || slices.ContainsFunc(n.children[:i], func(c *node) bool { return c.name == child.name }) {
 			r.learn(&a.whole)
 		}
-		r.mustBePlain(child)
+		if child.item == nil || a.whole {
+			r.mustBePlain(child)
+		}
 	}
 	if len(n.tails) > 0 {
 		r.learn(&a.whole)
@@ -171,8 +188,14 @@ func (r *resolver) passArguments(n *node, f *function) (args []operand) {
 	for _, parameter := range a.fields {
 		r.spend(n, 1)
 		switch given := n.named(parameter.name, make([]int, 0, 1)); {
-		case len(given) == 0 && (parameter.nested || parameter.counted):
+		case len(given) == 0 && (parameter.nested || parameter.counted || parameter.reference):
 			args = append(args, r.absent())
+		case parameter.reference && n.children[given[0]].item != nil:
+			item := *n.children[given[0]].item
+			r.mustChange(n, item, 0)
+			args = append(args, item.start)
+		case parameter.reference:
+			r.refuse(n, "%s is given something other than a reference", parameter.name)
 		case len(given) == 0:
 			args = append(args, r.null())
 		case parameter.nested:

@@ -85,6 +85,9 @@ func (r *resolver) statement(n *node) (taken int) {
 		r.whitelist(n)
 	case formUnwrap:
 		r.unwrap(n)
+	case formReference:
+		r.mention(n)
+		r.refer(n, r.literal(n).Path())
 	case formOther:
 		r.slot(n)
 	default:

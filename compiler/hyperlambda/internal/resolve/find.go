@@ -72,6 +72,10 @@ func (r *resolver) follow(holder *node, steps []value.Step, inner []operand, why
 		switch single := len(nodes) == 1; {
 		case single && n.item != nil && step.Kind == value.StepReference:
 			return r.below(*n.item, steps[1:], inner), false
+		case single && n.isField() && step.Kind == value.StepReference && n.name == referenceName && n.parent != r.imports:
+			r.revise(n, &n.reference)
+			r.bindReference(n)
+			continue
 		case single && n.arguments != nil && !n.arguments.whole && named && steps[1].Name != "" && steps[1].Name != ".":
 			nodes[0], steps = r.field(n, steps[1].Name), steps[2:]
 			continue
@@ -116,6 +120,11 @@ func (r *resolver) below(f found, steps []value.Step, inner []operand) found {
 		switch steps[i].Kind {
 		case value.StepChildren, value.StepIndex:
 			f.depth++
+		case value.StepNamed:
+			// Below the top, since only the top has the owner's name.
+			if f.depth == 0 && f.owner.source != nil && steps[i].Name != f.owner.name {
+				f.depth = 1
+			}
 		case value.StepParent:
 			f.depth--
 			leaves = f.depth < floor

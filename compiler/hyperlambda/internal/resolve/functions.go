@@ -166,6 +166,9 @@ func (r *resolver) whitelist(n *node) {
 
 // call compiles signal, execute, try-signal and invoke.
 func (r *resolver) call(n *node) {
+	if !n.signature.Has(bytecode.Calls) {
+		r.refuse(n, "GATE")
+	}
 	if n.name == "execute" {
 		r.unwrapLists(n)
 	}

@@ -85,7 +85,7 @@ type state struct {
 	lazy bool
 	// optional is whether the node may not exist, in which case its register holds Absent.
 	optional bool
-	// item is what a .dp refers to.
+	// item is what the value refers to, if it is a node reference, as that of .dp is. It may be no node.
 	item *found
 
 	// valueRead and selected are how a field has been used.
@@ -138,6 +138,7 @@ const (
 	formCall
 	formWhitelist
 	formUnwrap
+	formReference
 )
 
 func formOf(name string) (f form, runs bool) {
@@ -180,6 +181,8 @@ func formOf(name string) (f form, runs bool) {
 		return formWhitelist, false
 	case "unwrap":
 		return formUnwrap, false
+	case "reference":
+		return formReference, false
 	}
 	return formOther, false
 }

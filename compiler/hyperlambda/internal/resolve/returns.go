@@ -31,7 +31,7 @@ func (r *resolver) giveBack(n *node) {
 		r.returnMatches(n, slot)
 	case n.name == "return" || r.literal(n).IsNil():
 		how := consuming
-		if r.resolvesResult && r.exit == nil {
+		if r.resolvesResult && r.exit == nil && (n.name == "return" || !r.function.isProgram) {
 			how |= resolving
 		}
 		r.leave(r.holdChildren("", r.operand(r.plain(n)), how, n), true, slot)

@@ -1,0 +1,98 @@
+package resolve
+
+import (
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// unwrap compiles the slot of that name.
+func (r *resolver) unwrap(n *node) {
+	lists := false
+	if option := r.childrenNamed([]*node{n}, "apply-lists", toRead); len(option) > 0 {
+		if lists = option[0].value.literal.Bool(); !option[0].value.literal.IsBool() {
+			r.refuse(n, "apply-lists is only known at run time")
+		}
+	}
+	f := r.matches(n, toUnwrap)
+	if len(f.inner) > 0 {
+		r.run(bytecode.Select, f) // for its failures: real nodes hold no expression
+	}
+	for _, target := range f.nodes {
+		path := target.value.literal.Path()
+		if path == nil || target.real && target.holdsValue {
+			continue
+		}
+		if r.prepareWrite(target); !r.isStraight(target) {
+			r.refuse(n, "unwrap reaches out of its branch or loop")
+		}
+		if !lists {
+			r.assign(target, r.single(target, r.find(target, path, toRead), r.raw), 0)
+			continue
+		}
+		if target.role != data || target.real {
+			r.refuse(n, "unwrap appends to a statement")
+		}
+		tails := len(target.tails)
+		if r.unwrapList(target, path); len(target.tails) > tails && target.tails[tails].action != 0 {
+			// The nodes may change before the target is used, so they are copied now.
+			p := plan{resolver: r}
+			p.open("", r.null())
+			p.tail(target.tails[tails], false)
+			p.step(bytecode.PlanClose)
+			target.tails[tails] = tail{tree: r.childrenSelection(p.emit()), action: bytecode.PlanCopy}
+		}
+	}
+	r.mention(n)
+}
+
+// unwrapLists does to n's descendants what yield and execute do, just before they are consumed.
+func (r *resolver) unwrapLists(n *node) {
+	for _, child := range r.childrenOf(n, toUnwrap) {
+		if path := child.value.literal.Path(); path != nil {
+			r.unwrapList(child, path)
+		}
+		r.unwrapLists(child)
+	}
+}
+
+func (r *resolver) unwrapList(n *node, path *value.Path) {
+	if r.is(n, referenceName) {
+		r.refer(n, path)
+		return
+	}
+	f := r.find(n, path, toRead)
+	var c content
+	switch {
+	case f.owner != nil && path.Steps[len(path.Steps)-1].Kind == value.StepChildren:
+		n.tails = append(n.tails, tail{tree: r.run(bytecode.Select, f), action: bytecode.PlanCopy})
+	case f.owner != nil && len(f.steps) > 0:
+		selection := r.run(bytecode.Select, f)
+		n.tails = append(n.tails, tail{tree: selection, action: bytecode.PlanCopySeveral})
+		c = computed(r.intrinsic("%value", selection))
+	case len(f.nodes) > 1 || len(f.nodes) == 1 && path.Steps[len(path.Steps)-1].Kind == value.StepChildren:
+		n.tails = append(n.tails, tail{tree: r.hold(f.nodes, exactly), loop: r.loop})
+	default:
+		c = r.single(n, f, r.raw)
+	}
+	r.assign(n, c, 0)
+}
+
+// referenceName is the name of a node that list unwrapping gives a reference.
+const referenceName = "node_reference"
+
+// refer makes n's value a reference to the one match of a path. It can be followed with #, or be an argument.
+func (r *resolver) refer(n *node, path *value.Path) {
+	if path == nil || n.variable {
+		r.refuse(n, "%s needs an expression as its value", n.name)
+	}
+	f := r.find(n, path, toHold)
+	item := r.run(bytecode.Select, f)
+	if len(f.steps) > 0 {
+		item = r.intrinsic("%one", item)
+	}
+	if f.owner == nil {
+		f.owner = r.stray()
+	}
+	n.value, n.item = content{}, &found{owner: f.owner, start: item, depth: f.depth}
+	n.patch()
+}
