@@ -67,6 +67,7 @@ func TestTheVerifierSeesAllCodeAndNoData(t *testing.T) {
 		"try|>a|.catch|>b|.finally|>c|.catch|>data":                        "a b c",
 		"switch:1|>case:1|>>a|>default|>>b":                                "a b",
 		"slots.create:f|>a|signal:f|>data|return|>data":                    "a",
+		"set-x:x:@.d|>a":                                                   "a",
 		"add:x:@.d|>a|>.|>>data":                                           "a",
 		".code|>data|eval:x:@.code|eval|>a":                                "a",
 		"whitelist|>vocabulary|>>if|>.lambda|>>if:1|>>>return":             "return",
@@ -86,6 +87,7 @@ func TestDynamicOnlyIfCodeMayChange(t *testing.T) {
 	for source, want := range map[string]bool{
 		".d|add:x:@.d":                                             false,
 		".d|" + far + "add:x:@.d":                                  false,
+		".d|remove-nodes:x:@.d/*/*/k/=a/.":                         false,
 		"add:x:+|return":                                           false,
 		"add:x:../*/signal|if:1|signal:f":                          false,
 		".d|>a|remove-nodes:x:@.d/*":                               false,
@@ -97,6 +99,7 @@ func TestDynamicOnlyIfCodeMayChange(t *testing.T) {
 		"add:x:+/*/vocabulary|whitelist|>vocabulary|>.lambda":      false,
 
 		"eval:x:@.code":                           true,
+		".d|remove-nodes:x:@.d/*/*/./.":           true,
 		"add:x:+|if:1":                            true,
 		"set-name:x:+|.off":                       true,
 		"remove-nodes:x:+/0|if:1|>return":         true,

@@ -46,14 +46,18 @@ type places struct {
 type vagueness uint8
 
 const (
-	inData   vagueness = 1 << iota // neither a live list nor the child of one
-	inList                         // the child of a live list, and not one itself
+	inList   vagueness = 1 << iota // the child of a live list, and not one itself
+	inData                         // at least one level below that
+	deeper                         // at least two
+	deepest                        // at least three, or in another tree
 	atHead                         // a node such as .dp, which the runtime puts first in a live list
 	anywhere                       // any node
+
+	belowList = inData | deeper | deepest
 )
 
 func newReach(o *outline) *reach {
-	r := &reach{lists: make(map[*value.Node]list, len(o.blocks)), referable: inData, budget: 64 * stepsPerNode}
+	r := &reach{lists: make(map[*value.Node]list, len(o.blocks)), referable: deepest, budget: 64 * stepsPerNode}
 	for _, b := range o.blocks {
 		r.lists[b.node] = list{end: b.end, copied: b.copied}
 	}
@@ -69,7 +73,8 @@ func newReach(o *outline) *reach {
 			}
 		}
 	}
-	for n := o.blocks[0].node; n != nil && len(r.lists) < len(o.blocks)+2*len(o.statements)+farAway; n = n.Parent() {
+	// A block that is only known at run time has code around it, which paths may pass through.
+	for n, left := o.blocks[0].node, farAway; n != nil && left > 0; n, left = n.Parent(), left-1 {
 		r.lists[n] = list{end: math.MaxInt}
 	}
 	return r
@@ -127,9 +132,9 @@ func (r *reach) vagueStep(step *value.Step, from vagueness) vagueness {
 	}
 	switch step.Kind {
 	case value.StepChildren, value.StepIndex:
-		return inData
+		return from.down()
 	case value.StepDescendants, value.StepOmitting:
-		return from | inData
+		return from | from.down()
 	case value.StepReference:
 		return r.referable
 	case value.StepNamed:
@@ -137,18 +142,26 @@ func (r *reach) vagueStep(step *value.Step, from vagueness) vagueness {
 			return from &^ atHead
 		}
 	case value.StepPrevious, value.StepNext:
-		if from != inData {
+		if from&^belowList != 0 {
 			return anywhere
 		}
 	case value.StepParent:
-		if from != inData {
+		if from&^belowList != 0 {
 			return anywhere
 		}
-		return inData | inList
+		return from >> 1
 	case value.StepRoot, value.StepBackwards, value.StepNearest, value.StepAncestor:
 		return anywhere
 	}
 	return from
+}
+
+// down returns where the children of such places are.
+func (v vagueness) down() vagueness {
+	if v&atHead != 0 {
+		v |= inList
+	}
+	return v<<1&belowList | v&deepest
 }
 
 func (r *reach) step(step *value.Step, n *value.Node, to *places) {

@@ -114,12 +114,14 @@ func (a adapter) children(t *vm.Thread, s *state, n *value.Node) (err error) {
 			}
 		}
 	case bytecode.Named:
-		for name, rest := "", a.Names; rest != "" && err == nil; {
-			name, rest, _ = strings.Cut(rest, " ")
+		for name := range strings.SplitSeq(a.Names, " ") {
 			if child := n.Child(name); child != nil {
 				err = s.pushResolved(t, child)
 			} else {
 				s.operands = append(s.operands, value.Absent())
+			}
+			if err != nil {
+				return err
 			}
 		}
 	default:

@@ -35,12 +35,14 @@ func changeSlots() []vm.Slot {
 		inserting("insert-before", bytecode.ChangesSiblings, before, "Puts copies of its grandchildren before each match."),
 		inserting("insert-after", bytecode.ChangesSiblings, after, "Puts copies of its grandchildren after each match."),
 		pure(signature{
-			Name: "remove-nodes", Powers: bytecode.ChangesSiblings, Subject: bytecode.MatchedNodes, Result: bytecode.KeepsValue,
+			Name: "remove-nodes", Powers: bytecode.ChangesSiblings, Subject: bytecode.MatchedNodes,
+			Result: bytecode.KeepsValue,
 		}, removeNodes, "Removes each match from its parent."),
 		control("unwrap", bytecode.ChangesChildren, unwrap, "expression; [apply-lists]",
 			"Replaces the expression in each match by the value that it finds."),
 		withStatement(pure(signature{
-			Name: "apply", Subject: bytecode.MatchedNodes, Children: bytecode.RawTree, Result: bytecode.SetsNodes, Clears: true,
+			Name: "apply", Subject: bytecode.MatchedNodes, Children: bytecode.RawTree, Result: bytecode.SetsNodes,
+			Clears: true,
 		}, apply, "Gives the children of each match, with each {name} filled in from its own children."), applyInPlace),
 	}
 }

@@ -32,6 +32,7 @@ func (s *state) runFork(t *vm.Thread, root *value.Node, locks []string) error {
 	if err := t.Alloc(scopeSize); err != nil {
 		return err
 	}
+	defer t.Drop(t.Kept())
 	t.Keep(value.Of(hidden))
 	c.ambient = ambient{locks: locks}
 	_, err := s.call(t, root, frame{scope: c, program: s.program, reviewed: s.reviewed})

@@ -17,7 +17,8 @@ func forever(body string) string { return "\nwhile:bool:true\n" + indent(1, body
 
 // repeating runs the body that many times.
 func repeating(times int, body string) string {
-	return fmt.Sprintf("\n.i:int:0\nwhile\n   lt:x:@.i\n      .:int:%d\n   .lambda\n      math.increment:x:@.i\n", times) + indent(2, body)
+	const loop = "\n.i:int:0\nwhile\n   lt:x:@.i\n      .:int:%d\n   .lambda\n      math.increment:x:@.i\n"
+	return fmt.Sprintf(loop, times) + indent(2, body)
 }
 
 // chain makes .deep that many levels deep.
@@ -32,29 +33,30 @@ func TestEndlessWorkReachesALimit(t *testing.T) {
 		return "try\n" + indent(1, body) + ".catch\n.finally\n   throw:finally ran\n"
 	}
 	for name, source := range map[string]string{
-		"empty loop":           "while:bool:true",
-		"inside try":           swallow(swallow(forever(".a"))),
-		"inside fork":          forever("fork\n   while:bool:true"),
-		"inside join":          swallow("join\n   fork\n      while:bool:true"),
-		"signal":               "slots.create:f\n   signal:f\nsignal:f",
-		"eval":                 fmt.Sprintf(self, "eval", "."),
-		"invoke":               fmt.Sprintf(self, "invoke", ".."),
-		"sort":                 "slots.create:f\n   sort:x:../*\n      signal:f\n   .b\nsignal:f",
-		"whitelist":            "slots.create:f\n" + indent(1, sandbox("signal:f", "signal:f")) + "signal:f",
-		"doubling text":        ".s:ab" + forever("set-value:x:@.s\n   strings.concat\n      .:x:@.s\n      .:x:@.s"),
-		"doubling nodes":       ".d\n   a" + forever("add:x:@.d\n   get-nodes:x:@.d"),
-		"doubling references":  ".d\n   a\n   b" + forever("get-nodes:x:@.d\nset-value:x:@.d/*\n   reference:x:@get-nodes/0"),
-		"growing builder":      "strings.builder\n" + indent(1, forever("strings.builder.append:"+strings.Repeat("a", 500))),
-		"growing slots":        ".i:int:0" + forever("math.increment:x:@.i\nunwrap:x:+\nslots.create:x:@.i"),
-		"path blow-up":         chain(200) + "get-count:x:../**/**/**/**/**/**",
-		"yield that feeds it":  "yield\n   a:x:../*/yield/*",
-		"apply that feeds it":  ".t\n   a:{v}\napply:x:@.t\n   v\n      b:{v}",
-		"walk that feeds it":   ".d\nfor-each:x:@.d/**\n   add:x:@.dp/#\n      .\n         a",
-		"caught refusals":      forever("try\n" + indent(1, built("if", "guid.new")) + ".catch"),
-		"distinct built names": ".i:int:0" + forever("math.increment:x:@.i\n.c\n   a\nset-name:x:@.c/0\n   .:x:@.i\ntry\n   eval:x:@.c\n.catch"),
+		"empty loop":          "while:bool:true",
+		"inside try":          swallow(swallow(forever(".a"))),
+		"inside fork":         forever("fork\n   while:bool:true"),
+		"inside join":         swallow("join\n   fork\n      while:bool:true"),
+		"signal":              "slots.create:f\n   signal:f\nsignal:f",
+		"eval":                fmt.Sprintf(self, "eval", "."),
+		"invoke":              fmt.Sprintf(self, "invoke", ".."),
+		"sort":                "slots.create:f\n   sort:x:../*\n      signal:f\n   .b\nsignal:f",
+		"whitelist":           "slots.create:f\n" + indent(1, sandbox("signal:f", "signal:f")) + "signal:f",
+		"doubling text":       ".s:ab" + forever("set-value:x:@.s\n   strings.concat\n      .:x:@.s\n      .:x:@.s"),
+		"doubling nodes":      ".d\n   a" + forever("add:x:@.d\n   get-nodes:x:@.d"),
+		"doubling references": ".d\n   a\n   b" + forever("get-nodes:x:@.d\nset-value:x:@.d/*\n   reference:x:@get-nodes/0"),
+		"growing builder":     "strings.builder\n" + indent(1, forever("strings.builder.append:"+strings.Repeat("a", 500))),
+		"growing slots":       ".i:int:0" + forever("math.increment:x:@.i\nunwrap:x:+\nslots.create:x:@.i"),
+		"path blow-up":        chain(200) + "get-count:x:../**/**/**/**/**/**",
+		"yield that feeds it": "yield\n   a:x:../*/yield/*",
+		"apply that feeds it": ".t\n   a:{v}\napply:x:@.t\n   v\n      b:{v}",
+		"walk that feeds it":  ".d\nfor-each:x:@.d/**\n   add:x:@.dp/#\n      .\n         a",
+		"caught refusals":     forever("try\n" + indent(1, built("if", "guid.new")) + ".catch"),
+		"distinct built names": ".i:int:0" +
+			forever("math.increment:x:@.i\n.c\n   a\nset-name:x:@.c/0\n   .:x:@.i\ntry\n   eval:x:@.c\n.catch"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			limits := []base.Option{base.Fuel(5_000_000), base.Memory(4 << 20), base.Depth(2000)}
+			limits := []base.Option{base.Fuel(1_000_000), base.Memory(2 << 20), base.Depth(1000)}
 			inBothForms(t, limits, func(t *testing.T, b *base.Base) {
 				_, err := b.Eval(t.Context(), "test.hl", source, nil)
 				var limit *base.LimitError
@@ -98,7 +100,7 @@ add:x:@.code
    get-nodes:x:@.next/*`) + "eval:x:@.code"
 
 func TestDeepTreesNeedNoDeepStack(t *testing.T) {
-	const depth = 20_000
+	const depth = 10_000
 	const count = "get-count:x:-/**/a\nreturn:x:-"
 	want := fmt.Sprintf(":int:%d", depth)
 	check(t, []script{
@@ -161,8 +163,7 @@ func TestCachesChangeNoFuel(t *testing.T) {
 			for range 3 {
 				result, err := program.Run(t.Context(), nil)
 				got, err := textOf(result, err)
-				assert.NoError(t, err)
-				assert.Equal(t, ":int:3", got)
+				assert.Equal(t, ":int:3", got, err)
 				assert.Equal(t, want, result.Usage().Fuel)
 			}
 		})

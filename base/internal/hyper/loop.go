@@ -6,9 +6,12 @@ import (
 	"github.com/xlc-vm/xlc/vm"
 )
 
+// starter makes the iterator of a loop over a selection.
+type starter func(t *vm.Thread, selection value.Value) (vm.Iterator, error)
+
 func loopSlots() []vm.Slot {
 	const usage = "expression; statements"
-	collecting := func(name string, start func(*vm.Thread, value.Value) (vm.Iterator, error), help string) vm.Slot {
+	collecting := func(name string, start starter, help string) vm.Slot {
 		run := func(t *vm.Thread, n *value.Node) error { return collect(t, n, start) }
 		return withFunc(control(name, bytecode.Loops, run, usage, help), 1, 1, iterating(start))
 	}
@@ -24,7 +27,7 @@ func loopSlots() []vm.Slot {
 	}
 }
 
-func iterating(start func(*vm.Thread, value.Value) (vm.Iterator, error)) vm.Func {
+func iterating(start starter) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		it, err := start(t, args[0])
 		if err != nil {
@@ -85,7 +88,7 @@ func (b *loopBody) pass(t *vm.Thread, item *value.Node) error {
 }
 
 // begin starts a loop that an iterator drives.
-func begin(t *vm.Thread, n *value.Node, start func(*vm.Thread, value.Value) (vm.Iterator, error)) (vm.Iterator, *loopBody, error) {
+func begin(t *vm.Thread, n *value.Node, start starter) (vm.Iterator, *loopBody, error) {
 	selection, err := matches(t, n)
 	if err != nil {
 		return nil, nil, err
@@ -100,7 +103,7 @@ func begin(t *vm.Thread, n *value.Node, start func(*vm.Thread, value.Value) (vm.
 }
 
 // collect runs map, filter or include, in which each pass has a result of its own.
-func collect(t *vm.Thread, n *value.Node, start func(*vm.Thread, value.Value) (vm.Iterator, error)) error {
+func collect(t *vm.Thread, n *value.Node, start starter) error {
 	it, loop, err := begin(t, n, start)
 	if err != nil {
 		return err

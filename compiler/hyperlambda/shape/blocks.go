@@ -34,7 +34,7 @@ func Blocks(n *value.Node, slot *bytecode.Signature, visit func(block *value.Nod
 	case "try":
 		first = n
 		second, third = Handlers(n)
-	case "eval":
+	case "eval", "log.debug", "log.info", "log.error", "log.fatal":
 		if n.Value().IsNil() {
 			first = n
 		}
