@@ -203,7 +203,7 @@ func (p *plan) isEvident(other, given reading, s *source, rows []span) bool {
 	case other.named < 2:
 		return false
 	case other.row == 0:
-		return other.known > 0 || given.named < 2 || p.Delimiter == 0 && other.named > 2*given.named
+		return other.known > 0 || given.named < 2 || p.Delimiter == 0
 	case other.known > 0:
 		return given.known == 0
 	case given.known > 0 || p.SkipRows > 0 || other.row == len(rows)-1:
