@@ -244,12 +244,14 @@ func (p *parser) findFields() {
 		return
 	}
 	fields := map[string]*variable{}
-	whole.name, whole.given, p.optional = nil, false, map[*variable]bool{}
+	whole.name, whole.given = nil, false
+	p.main.params, p.input.Fields = slices.Grow(p.main.params, len(lookups)), slices.Grow(p.input.Fields, len(lookups))
 	for _, n := range lookups {
 		key, list := n.parts[len(n.parts)-2], n.last()
 		name := key.form.Value.Str()
 		if fields[name] == nil {
-			fields[name] = &variable{scope: root, given: true, stores: 1}
+			fields[name] = p.variableSlab.one()
+			*fields[name] = variable{scope: root, given: true, stores: 1}
 			p.main.params, p.input.Fields = append(p.main.params, fields[name]), append(p.input.Fields, bytecode.Field{Name: name})
 		}
 		list.ref.variable = fields[name]
@@ -260,9 +262,7 @@ func (p *parser) findFields() {
 		case "Assoc.has?":
 			otherwise, present = p.constant(value.Bool(false)), p.constant(value.Bool(true))
 		}
-		if n.slot != "Assoc.get" {
-			p.optional[fields[name]] = true
-		}
-		n.kind, n.parts = sequence, []*node{key, p.node(field, n.form, "", otherwise, present, list)}
+		fields[name].optional = fields[name].optional || n.slot != "Assoc.get"
+		n.kind, n.parts = sequence, append(n.parts[:0], key, p.node(field, n.form, "", otherwise, present, list))
 	}
 }

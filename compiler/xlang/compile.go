@@ -81,8 +81,11 @@ const maxPasses = 8
 
 func compile(program *bytecode.Program, form syntax.Form, o *Options, site *Site) (*bytecode.Program, error) {
 	var lessons lessons
+	w := workspaces.Get().(*workspace)
+	defer w.release()
 	for range maxPasses {
-		p := &parser{Options: o, site: site, lessons: &lessons}
+		w.reset()
+		p := &parser{Options: o, workspace: w, site: site, lessons: &lessons}
 		if p.unit(form); p.err == nil && !p.mistaken {
 			p.analyse()
 		}
@@ -93,6 +96,7 @@ func compile(program *bytecode.Program, form syntax.Form, o *Options, site *Site
 		}
 		program.Language, program.Optimized, program.Dynamic = bytecode.XLang, o.Optimize, p.builds
 		program.Input, program.Notes = p.input, p.notes
+		program.Capabilities, program.Constants = make([]bytecode.Capability, 0, 8), make([]value.Value, 0, 12)
 		emitUnit(compiler.NewBuilder(program, o.Signatures), p)
 		return program, nil
 	}

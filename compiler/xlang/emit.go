@@ -64,7 +64,7 @@ func (e *emitter) receiveInput() {
 		e.intrinsic(Define, discard, e.null(), e.value(p.arguments.name.symbol), p.arguments.incoming)
 	}
 	for _, v := range p.main.params[:len(p.input.Fields)] {
-		if v.register = v.incoming; !p.optional[v] {
+		if v.register = v.incoming; !v.optional {
 			present := e.Label()
 			e.Jump(bytecode.JumpUnlessSame, 0, present, v.register, e.value(value.Absent()))
 			e.Move(v.register, e.null())
@@ -288,7 +288,7 @@ func (e *emitter) slotCall(n *node, dst operand) {
 
 func (e *emitter) field(n *node) operand {
 	list := n.last()
-	if !e.unit.optional[list.ref.variable] {
+	if !list.ref.variable.optional {
 		return e.operand(list)
 	}
 	result, done := e.fresh(n.parts[0]), e.Label()

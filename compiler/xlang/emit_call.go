@@ -41,12 +41,48 @@ func (e *emitter) call(n *node, dst operand) {
 	case n.scope == nil, e.unit.procedure(callee) && (callee.kind != read || e.closed(callee.ref)):
 		// A call without a scope is not written as one, so it has no operands to hand to an operative.
 		e.invoke(dst, e.operands(n, n.parts))
-	case e.simple(n.parts[1:]):
-		e.simpleCall(n, dst)
 	default:
-		e.testedCall(n, dst)
+		e.unknownCall(n, dst)
 	}
 	e.called = true
+}
+
+func (e *emitter) unknownCall(n *node, dst operand) {
+	simple := e.simple(n.parts[1:])
+	var callee operand
+	// The register is overwritten if the first operand turns out to name a method.
+	if n.assigns || !simple && !n.selector().IsNil() {
+		callee = e.fresh(n.parts[0])
+	} else {
+		callee = e.operand(n.parts[0])
+	}
+	e.locate(n)
+	if f := e.source; dst == returned && e.likelySelf(n) && small(n.parts[1:], 3) {
+		other := e.Label()
+		e.Jump(bytecode.JumpUnlessSame, 0, other, callee, f.self.register)
+		e.again(n, f)
+		e.place(other)
+	}
+	if simple {
+		e.simpleCall(n, callee, dst)
+	} else {
+		e.testedCall(n, callee, dst)
+	}
+}
+
+// likelySelf reports whether a call names the variable that its function was defined as, which may have changed since.
+func (e *emitter) likelySelf(n *node) bool {
+	f, callee := e.source, n.parts[0]
+	return callee.kind == read && callee.ref.name.String() == f.name && f.takes(len(n.parts)-1) && !e.scope.open &&
+		!f.scope.open && f.self.stores == 1
+}
+
+// small reports whether the nodes are only slots called on variables and constants, to that depth. Those can be
+// emitted twice.
+func small(nodes []*node, depth int) bool {
+	return !slices.ContainsFunc(nodes, func(n *node) bool {
+		return n.kind != constant && n.kind != read && (n.kind != slotCall || depth == 0 || !small(n.parts, depth-1))
+	})
 }
 
 // closed reports whether nothing that the compiler has not seen can change what a reference means.
@@ -71,9 +107,8 @@ func (e *emitter) invokeWith(n *node, dst operand, ready ...operand) {
 }
 
 // simpleCall calls an unknown callee with operands that are small enough to emit twice.
-func (e *emitter) simpleCall(n *node, dst operand) {
-	callee, other, whole, done := e.operand(n.parts[0]), e.Label(), e.Label(), e.Label()
-	e.locate(n)
+func (e *emitter) simpleCall(n *node, callee, dst operand) {
+	other, whole, done := e.Label(), e.Label(), e.Label()
 	e.Jump(bytecode.JumpUnlessClosure, 0, other, callee)
 	e.invokeWith(n, dst, callee)
 	e.leave(done)
@@ -88,16 +123,12 @@ func (e *emitter) simpleCall(n *node, dst operand) {
 }
 
 // testedCall calls an unknown callee, whose nature decides which operands are evaluated.
-func (e *emitter) testedCall(n *node, dst operand) {
-	var callee operand
+func (e *emitter) testedCall(n *node, callee, dst operand) {
 	selector := n.selector()
-	if n.assigns || !selector.IsNil() {
-		callee = e.fresh(n.parts[0])
-	} else {
-		callee = e.operand(n.parts[0])
-	}
 	other, all, others, done := e.Label(), e.Label(), e.Label(), e.Label()
-	e.locate(n)
+	if e.likelySelf(n) {
+		e.Jump(bytecode.JumpSame, 0, all, callee, e.source.self.register)
+	}
 	e.Jump(bytecode.JumpUnlessClosure, 0, other, callee)
 	e.leave(all)
 	e.place(other)

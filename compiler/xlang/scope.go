@@ -73,6 +73,8 @@ type variable struct {
 	uses []*reference
 	// checked is whether it may be read before it is defined, and boxed whether closures share it through a cell.
 	checked, boxed bool
+	// optional is whether it is a field of the input whose absence the program can tell from nil.
+	optional bool
 	// register holds its value or its cell, and incoming is where a parameter's value arrives.
 	register, incoming bytecode.Operand
 }
@@ -219,8 +221,8 @@ func (p *parser) enterScope(key value.Value, f *function) *scope {
 }
 
 func (p *parser) declare(n *name) *variable {
-	v := &variable{name: n, scope: p.scope}
-	if n != nil {
+	v := p.variableSlab.one()
+	if v.name, v.scope = n, p.scope; n != nil {
 		v.hides, n.variable, n.defined = n.variable, v, true
 	}
 	p.scope.variables = append(p.scope.variables, v)

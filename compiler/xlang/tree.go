@@ -121,21 +121,3 @@ func positionOf(form syntax.Form) value.Position {
 	}
 	return form.Place.Position
 }
-
-// slab hands out memory from allocations of growing size.
-type slab[T any] struct {
-	free []T
-	size int
-}
-
-func (s *slab[T]) take(count int) []T {
-	if count > len(s.free) {
-		s.size = min(max(2*s.size, 16), 512)
-		s.free = make([]T, max(s.size, count))
-	}
-	taken := s.free[:count:count]
-	s.free = s.free[count:]
-	return taken
-}
-
-func (s *slab[T]) one() *T { return &s.take(1)[0] }
