@@ -16,6 +16,11 @@ func (p *parser) analyse() {
 		}
 	}
 	p.findOperatives()
+	for _, n := range p.reaching {
+		if n.kind == call {
+			p.findBaseMethod(n)
+		}
+	}
 	if root := p.main.scope; p.shared() || !p.Optimize {
 		if root.open = true; p.site != nil && p.site.Framed {
 			root.env = &variable{scope: root}
@@ -92,6 +97,25 @@ func (p *parser) excuseSelector(n *node) {
 		operand.kind, operand.slot, operand.ref.library = read, "", false
 	}
 	operand.ref.excused = true
+}
+
+// findBaseMethod makes a slot call of a method on what can only be a Base instance, so that it is verified too.
+func (p *parser) findBaseMethod(n *node) {
+	method, receiver := n.selector().Str(), n.parts[0]
+	if method != "eval" && method != "bind" && method != "make-type" || p.procedure(receiver) {
+		return
+	}
+	p.evaluates = p.evaluates || method == "eval"
+	if r := receiver.ref; receiver.kind == read && r.nearest() != nil && !r.name.shadows &&
+		(len(r.maybe) == 0 || len(r.maybe) == 1 && r.variable == nil) {
+		receiver = cmp.Or(r.nearest().value(), receiver)
+	}
+	if p.shared() || receiver.kind != slotCall || receiver.slot != "Base.make" && receiver.slot != "Base.make-tok" {
+		return
+	}
+	if slot := p.Signatures("Base." + method); slot != nil && bytecode.Within(len(n.parts)-1, slot.Min, slot.Max) {
+		n.kind, n.slot, n.parts = slotCall, slot.Name, slices.Delete(n.parts, 1, 2)
+	}
 }
 
 // findOperatives works out whether the unit makes operatives, and whether it lets any go where it cannot follow.

@@ -57,6 +57,10 @@ type Site struct {
 	Head string
 	// Meter is charged for the work, as it is done.
 	Meter *value.Meter
+
+	// Quoted is set by the compiler to the pairs of the form that the program gives as data. It serves as well for a
+	// copy of the form that shares those.
+	Quoted []*value.Pair
 }
 
 // Binding is the nature of what a name holds.
@@ -94,7 +98,7 @@ func compile(program *bytecode.Program, form syntax.Form, o *Options, site *Site
 		} else if p.mistaken {
 			continue
 		}
-		program.Language, program.Optimized, program.Dynamic = bytecode.XLang, o.Optimize, p.builds
+		program.Language, program.Optimized, program.Dynamic = bytecode.XLang, o.Optimize, p.builds || p.evaluates
 		program.Input, program.Notes = p.input, p.notes
 		program.Capabilities, program.Constants = make([]bytecode.Capability, 0, 8), make([]value.Value, 0, 12)
 		emitUnit(compiler.NewBuilder(program, o.Signatures), p)

@@ -87,6 +87,12 @@ func (e *emitter) datum(form syntax.Form) operand {
 	return e.value(form.Value)
 }
 
+func (e *emitter) quote(v value.Value) {
+	if site := e.unit.site; site != nil && v.Pair() != nil {
+		site.Quoted = append(site.Quoted, v.Pair())
+	}
+}
+
 func (e *emitter) capability(slot string) bytecode.Cap {
 	if slot == "" {
 		return 0
@@ -168,6 +174,7 @@ func (e *emitter) operand(n *node) operand {
 	switch e.locate(n); n.kind {
 	case constant:
 		e.mark(n.slot)
+		e.quote(n.form.Value)
 		return e.datum(n.form)
 	case read:
 		if c := e.unit.constantOf(n.ref); c != nil {
@@ -249,6 +256,7 @@ func (e *emitter) into(n *node, dst operand) {
 	case call:
 		e.call(n, dst)
 	case operation:
+		e.quote(n.form.Value)
 		e.operate(n, e.operand(n.parts[0]), dst)
 	case sequence:
 		e.into(e.leading(n), dst)
@@ -300,12 +308,12 @@ func (e *emitter) field(n *node) operand {
 
 // whileFresh jumps to a new label, which it returns, unless the watch is stale.
 func (e *emitter) whileFresh(w *watch) compiler.Label {
-	if w.global == "" {
+	if w.global == 0 {
 		slices.Sort(w.names)
-		w.global = WatchPrefix + " " + strings.Join(slices.Compact(w.names), " ") + ")"
+		w.global = 1 + e.builder.Global(WatchPrefix+" "+strings.Join(slices.Compact(w.names), " ")+")")
 	}
 	stale, fresh := e.Register(), e.Label()
-	e.Emit(bytecode.GetGlobal, 0, stale, e.builder.Global(w.global))
+	e.Emit(bytecode.GetGlobal, 0, stale, w.global-1)
 	e.Jump(bytecode.JumpUnless, 0, fresh, stale)
 	return fresh
 }

@@ -39,8 +39,10 @@ type parser struct {
 
 	// builds is whether the unit has an operative or an eval, and loose whether an operative may be any callee.
 	builds, loose bool
-	input         bytecode.Input
-	notes         []bytecode.Note
+	// evaluates is whether it may call the eval method of a base.
+	evaluates bool
+	input     bytecode.Input
+	notes     []bytecode.Note
 }
 
 // What an element of a list is charged, for all that is done to it until it is linked, and the work that it earns.

@@ -27,6 +27,7 @@ func (p *parser) combination(form syntax.Form, tailOf *function) *node {
 		}
 		return p.libraryCall(u, signature, tail)
 	case name.class && (p.site == nil || !p.site.Bare) && item(forms, 1).Value.IsSymbol():
+		p.work(len(forms[1].Value.Str()) / 64)
 		if signature = p.Signatures(name.String() + "." + forms[1].Value.Str()); signature != nil {
 			p.refer(name)
 			u.slot, u.operands = signature.Name, forms[2:]

@@ -39,17 +39,16 @@ type scope struct {
 	region region
 	// open is whether the variables are found by name. The scopes around an open one are open too.
 	open bool
-	// env is the variable that holds an open scope's environment. The root of a base has none.
-	env *variable
+	// env is the variable that holds an open scope's environment. The root of a base has none. A closed scope
+	// inherits its parent's when it is first asked.
+	env      *variable
+	inherits bool
 }
 
 // environment returns the variable that holds the environment of the nearest open scope, if there is one.
 func (s *scope) environment() *variable {
-	for s != nil && !s.open {
-		s = s.parent
-	}
-	if s == nil {
-		return nil
+	if !s.open && !s.inherits && s.parent != nil {
+		s.env, s.inherits = s.parent.environment(), true
 	}
 	return s.env
 }

@@ -88,6 +88,8 @@ type function struct {
 	// it needs no closure. That call is in tail position of tailOf.
 	inlined bool
 	tailOf  *function
+	// host is its home, once that has been asked for.
+	host *function
 	// loops is whether the function's code has a backward jump.
 	loops    bool
 	captures []*variable
@@ -97,10 +99,12 @@ type function struct {
 
 // home returns the function whose registers hold f's variables.
 func (f *function) home() *function {
-	for f.inlined {
-		f = f.scope.parent.function
+	if !f.inlined {
+		return f
+	} else if f.host == nil {
+		f.host = f.scope.parent.function.home()
 	}
-	return f
+	return f.host
 }
 
 // takes reports whether a call of f with that many operands fills its parameters exactly.
@@ -111,8 +115,8 @@ func (f *function) takes(operands int) bool {
 // watch lists the names that some code relies on.
 type watch struct {
 	names []string
-	// global is the name that they make.
-	global string
+	// global is the one that they make, counting from 1, once it is in use.
+	global int32
 }
 
 func positionOf(form syntax.Form) value.Position {

@@ -44,7 +44,7 @@ func TestAChildReachesOnlyWhatItWasHanded(t *testing.T) {
 			(kid bind 'make (prim-ref 'base 'make)) (kid bind 'in (prim-ref 'base 'eval))
 			(kid bind 'type (prim-ref 'type 'make)) (kid bind 'new (prim-ref 'type 'make-instance))
 			(kid bind 'ref prim-ref) (kid bind 'List List) (kid bind 'their-eval eval) (kid bind 'their-if if)
-			(kid bind 'here (op () e e))`
+			(kid bind 'here (op () e e)) (kid bind 'wrapped-eval (wrap eval))`
 		noSecret = "Unbound SYMBOL 'secret'"
 		foreign  = "an operative of another base"
 	)
@@ -54,6 +54,10 @@ func TestAChildReachesOnlyWhatItWasHanded(t *testing.T) {
 		"(call-last (wrap (op (x) e (eval 'secret e))))": foreign,
 		"(call-last (wrap their-eval))":                  foreign,
 		"(call-last eval)":                               foreign,
+		"(call-last their-eval)":                         foreign,
+		"(each their-if)":                                foreign,
+		"(call here)":                                    foreign,
+		"(each (unwrap wrapped-eval))":                   foreign,
 		"(call def)":                                     foreign,
 		"(call fn)":                                      foreign,
 		"(each eval)":                                    foreign,

@@ -75,7 +75,11 @@ func bind(t *vm.Thread, b *object.Base, args []value.Value) (value.Value, error)
 	if !args[0].IsSymbol() {
 		return value.Nil, object.Fail("type", "Base bind: the name is not a symbol")
 	}
-	return args[1], codeOf(b).root.define(t, args[0], args[1])
+	lent, err := lend(t, args[1], b)
+	if err != nil {
+		return value.Nil, err
+	}
+	return args[1], codeOf(b).root.define(t, args[0], lent)
 }
 
 func raw(_ *vm.Thread, b *object.Base, _ []value.Value) (value.Value, error) { return value.Of(b), nil }

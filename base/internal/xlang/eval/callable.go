@@ -82,6 +82,22 @@ func owner(v value.Value) *object.Base {
 	return nil
 }
 
+// lend returns what a base gets when it is handed v. An operative of an ancestor becomes the base's own, or the base
+// could hand it back as a callback, and so have forms evaluated in the ancestor's environment.
+func lend(t *vm.Thread, v value.Value, b *object.Base) (value.Value, error) {
+	if from := owner(v); from == nil || from == b || reach(t, from, b, errForeignOperative) != nil {
+		return v, t.Halted()
+	}
+	switch o := v.Object().(type) {
+	case *operative:
+		return made(t, &operative{body: o.body, base: b})
+	case *wrapped:
+		return made(t, &wrapped{inner: o.inner, base: b})
+	}
+	primitive := v.Object().(*object.Primitive)
+	return value.Of(b.Primitive(primitive.Slot, primitive.Kind)), nil
+}
+
 // isOperative reports whether a call of v needs more than its evaluated operands.
 func isOperative(v value.Value) bool { return owner(v) != nil }
 

@@ -75,26 +75,36 @@ func TestCalling(t *testing.T) {
 	})
 }
 
+func TestFormsOfOneShapeKeepTheirOwnData(t *testing.T) {
+	const twice = "(def quote lit) (def try (fn (_ wrap) (def xs (list 1)) (same? xs (eval (wrap xs) here)))) "
+	const here = "(def here ((op () e e))) "
+	for _, wrap := range []string{"(list 'lit x)", "(list 'quote x)", "`(do (lit ,x))", "`(do (quote ,x))"} {
+		source := here + twice + "(def w (fn (_ x) " + wrap + ")) (list (try w) (try w) (try w))"
+		checkExamples(t, []example{{source, "(#t #t #t)"}})
+	}
+}
+
 func TestWholeProgramsAreRefusedBeforeTheyRun(t *testing.T) {
 	for source, want := range map[string]string{
-		"(display 1) (newline)":                       `1:13: the slot "newline" is not granted`,
-		"(if #f (newline))":                           `"newline"`,
-		"(match (#t 1 (newline)))":                    `"newline"`,
-		"(first '(1) (newline))":                      `"newline"`,
-		"(def f (fn (_) newline))":                    `"newline"`,
-		"((fn (_ f) (f 1 (newline))) 0)":              `"newline"`,
-		"(when #t 1)":                                 `"when"`,
-		"(if (not 1) 2)":                              `"not"`,
-		"(List map first ())":                         `"List.map"`,
-		"(method-ref List map)":                       `"List.map"`,
-		"(Assoc has? 'k arguments)":                   `"Assoc.has?"`,
-		"(display 1) (+ 1 nowhere)":                   `1:18: unknown slot "nowhere"`,
-		"(set! nowhere 1)":                            `unknown slot "nowhere"`,
-		"(def f (fn (_ x) x)) (f nowhere)":            `unknown slot "nowhere"`,
-		"(def m (op () e 0)) (m (newline)) (newline)": `1:35: the slot "newline"`,
+		"(display 1) (newline)":                         `1:13: the slot "newline" is not granted`,
+		"(if #f (newline))":                             `"newline"`,
+		"(match (#t 1 (newline)))":                      `"newline"`,
+		"(first '(1) (newline))":                        `"newline"`,
+		"(def f (fn (_) newline))":                      `"newline"`,
+		"((fn (_ f) (f 1 (newline))) 0)":                `"newline"`,
+		"(when #t 1)":                                   `"when"`,
+		"(if (not 1) 2)":                                `"not"`,
+		"(List map first ())":                           `"List.map"`,
+		"(method-ref List map)":                         `"List.map"`,
+		"(def b (Base make)) (display 1) (b bind 'x 1)": `"Base.bind"`,
+		"(Assoc has? 'k arguments)":                     `"Assoc.has?"`,
+		"(display 1) (+ 1 nowhere)":                     `1:18: unknown slot "nowhere"`,
+		"(set! nowhere 1)":                              `unknown slot "nowhere"`,
+		"(def f (fn (_ x) x)) (f nowhere)":              `unknown slot "nowhere"`,
+		"(def m (op () e 0)) (m (newline)) (newline)":   `1:35: the slot "newline"`,
 	} {
 		for _, optimize := range []bool{true, false} {
-			shown := newMachine(t, optimize, "newline", "when", "not", "List.map", "Assoc.has?").program(source)
+			shown := newMachine(t, optimize, "newline", "when", "not", "List.map", "Assoc.has?", "Base.bind").program(source)
 			assert.Regexp(t, "^refused: ", shown, source)
 			assert.Contains(t, shown, want, source)
 		}

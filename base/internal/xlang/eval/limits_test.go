@@ -41,16 +41,25 @@ func TestRunawaysStop(t *testing.T) {
 		"(let go ((i 0)) (eval (list 'def (Str ->sym (Str str 'v i)) i)) (go (+ i 1)))":  "limit",
 		double + "(eval (double 1 60))":                                                  "limit",
 		double + "(eval (list 'quasi (double 1 60)))":                                    "limit",
-		deepen + "(eval (deepen (fn (_ x) (list 'do x)) 1 20000))":                       "nesting limit",
+		deepen + "(eval (deepen (fn (_ x) (list 'do x)) 1 2000))":                        "nesting limit",
 		deepen + "(def w (deepen wrap first 20000)) (let go () (w '(1)) (go))":           "fuel limit",
 		"(def t (Type wrap (Type of 0))) (t push-call 0) (0)":                            "limit",
 	} {
 		for _, optimize := range []bool{true, false} {
 			m := newMachine(t, optimize)
-			m.Limits.Fuel, m.Limits.Depth, m.Limits.Memory = 10_000_000, 500, 16<<20
+			m.Limits.Fuel, m.Limits.Depth, m.Limits.Memory = 3_000_000, 500, 16<<20
 			assert.Contains(t, m.program(source), want, source)
 		}
 	}
+}
+
+func TestAnOperativeInALoopIsCompiledOnce(t *testing.T) {
+	m := newMachine(t, true)
+	m.Limits.Fuel = 1_500_000
+	assert.Equal(t, "1000", m.program(`
+		(def while (op (test . body) e (let again () (when (eval test e) (eval (pair 'do body) e) (again)))))
+		(def bump (op (v) e (tail-eval (list 'set! v (list '+ v 1)) e)))
+		(let ((i 0)) (while (< i 1000) (bump i)) i)`))
 }
 
 func TestCompiledFormsDoNotHoldOnToMemory(t *testing.T) {

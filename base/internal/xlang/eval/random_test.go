@@ -102,16 +102,17 @@ func randomProgram(seed uint64) string {
 	return g.String()
 }
 
-// XLC_RANDOM_PROGRAMS sets how many are tried.
+// programCount returns how many programs to try, which XLC_RANDOM_PROGRAMS can raise.
+func programCount() uint64 {
+	count, _ := strconv.ParseUint(os.Getenv("XLC_RANDOM_PROGRAMS"), 10, 64)
+	return max(count, 400)
+}
+
 func TestRandomProgramsRunTheSameOptimised(t *testing.T) {
-	count, err := strconv.Atoi(os.Getenv("XLC_RANDOM_PROGRAMS"))
-	if err != nil {
-		count = 400
-	}
 	plain, optimised := newMachine(t, false), newMachine(t, true)
 	plain.Limits.Fuel, plain.Limits.Depth, optimised.Limits.Fuel = 1_000_000, 60, 20_000_000
-	compared := 0
-	for seed := range uint64(count) {
+	var compared uint64
+	for seed := range programCount() {
 		source := randomProgram(seed)
 		want := plain.program(source)
 		if strings.Contains(want, "limit of") {
@@ -122,5 +123,39 @@ func TestRandomProgramsRunTheSameOptimised(t *testing.T) {
 		require.Equal(t, want, optimised.program(source), "seed %d\n%s", seed, source)
 		require.Equal(t, plain.session(source), optimised.session(source), "seed %d in a session\n%s", seed, source)
 	}
-	assert.Greater(t, compared, count/2)
+	assert.Greater(t, compared, programCount()/2)
+}
+
+// mangled replaces, drops or repeats a few words of a program, which keeps its parentheses balanced.
+func mangled(source string, random *rand.Rand) string {
+	words := strings.Fields(strings.NewReplacer("(", " ( ", ")", " ) ").Replace(source))
+	spare := strings.Fields("() . 1 a f go else => fn op let letrec def set! guard cond case quasi unquote eval List arguments")
+	for range 1 + random.IntN(4) {
+		if i := random.IntN(len(words)); words[i] != "(" && words[i] != ")" {
+			words[i] = []string{"", words[i] + " " + words[i], spare[random.IntN(len(spare))]}[random.IntN(3)]
+		}
+	}
+	return strings.ReplaceAll(strings.Join(words, " "), "# (", "#(")
+}
+
+// checkSound runs any text. The compiler must never emit what the verifier or the VM takes for bad bytecode.
+func checkSound(t *testing.T, source string) {
+	t.Helper()
+	for _, optimize := range []bool{true, false} {
+		m := newMachine(t, optimize)
+		m.Limits.Fuel, m.Limits.Depth = 300_000, 60
+		require.NotPanics(t, func() { require.NotContains(t, m.program(source), "bad bytecode:", source) }, source)
+	}
+}
+
+func TestMalformedProgramsEndCleanly(t *testing.T) {
+	for seed := range programCount() {
+		checkSound(t, mangled(randomProgram(seed), rand.New(rand.NewPCG(seed, 2))))
+	}
+}
+
+func FuzzProgram(f *testing.F) {
+	f.Add(randomProgram(1))
+	f.Add(randomProgram(3))
+	f.Fuzz(checkSound)
 }

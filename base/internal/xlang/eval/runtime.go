@@ -65,7 +65,7 @@ func Start(t *vm.Thread, p *vm.Program, args ...value.Value) (value.Value, error
 func Form(t *vm.Thread, name, source string, form syntax.Form, optimize bool) (value.Value, error) {
 	c := codeOf(object.Root(t))
 	c.plain = !optimize
-	portable, err := c.root.compile(t, form, "", nil)
+	portable, err := c.root.compile(t, form, new(compiled))
 	if err != nil {
 		return value.Nil, err
 	}

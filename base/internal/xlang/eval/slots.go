@@ -87,9 +87,9 @@ func wrap(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return made(t, &wrapped{inner: args[0], base: object.Current(t)})
 }
 
-func unwrap(_ *vm.Thread, args []value.Value) (value.Value, error) {
+func unwrap(t *vm.Thread, args []value.Value) (value.Value, error) {
 	if w, ok := value.As[*wrapped](args[0]); ok {
-		return w.inner, nil
+		return lend(t, w.inner, object.Current(t))
 	}
 	return value.Nil, object.Fail("type", "unwrap: not a wrapped callable")
 }
