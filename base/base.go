@@ -15,10 +15,12 @@
 package base
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/xlc-vm/xlc/base/internal/catalog"
@@ -52,9 +54,16 @@ func LanguageOf(name string) (language Language, ok bool) {
 // Base is a vocabulary and a set of limits. It is safe for concurrent use.
 type Base struct {
 	settings
-	// own has the slots that this base has beyond the catalogue, or in place of its entries. It may hold nil.
-	own  [len(languages)]*catalog.Table
+	overlay
 	host vm.Host
+}
+
+// overlay has the slots that a base does not take from the catalogue, by language. Any entry may be nil.
+type overlay struct {
+	// own are the bound slots.
+	own [len(languages)]*catalog.Table
+	// effects gives the effect slots with the base's reach.
+	effects [len(languages)]func() *catalog.Table
 }
 
 // New returns a base with the default limits and no slots but those that the options give it.
@@ -67,7 +76,7 @@ func New(options ...Option) (*Base, error) {
 // [Allow] keeps the slots that are both listed and in b, a limit above b's has no effect, and a folder or a host must
 // be within those that b has. It may [Bind] functions of its own, and have another output, clock or configuration.
 func (b *Base) Child(options ...Option) (*Base, error) {
-	return (&Base{settings: b.inherited(), own: b.own}).configure(b, options)
+	return (&Base{settings: b.inherited(), overlay: b.overlay}).configure(b, options)
 }
 
 func (b *Base) configure(parent *Base, options []Option) (*Base, error) {
@@ -101,14 +110,16 @@ func lower(a, b vm.Limits) vm.Limits {
 
 // addSlots makes the slots that the options have asked for.
 func (b *Base) addSlots() error {
-	if len(b.bindings) == 0 && !b.reached {
-		return nil
-	}
 	for _, language := range languages {
-		slots := make([]vm.Slot, 0, len(b.bindings))
 		if b.reached {
-			slots = effects.Slots(b.reach, language)
+			b.effects[language] = sync.OnceValue(func() *catalog.Table {
+				return catalog.New(language, effects.Slots(b.reach, language))
+			})
 		}
+		if len(b.bindings) == 0 {
+			continue
+		}
+		slots := make([]vm.Slot, 0, len(b.bindings))
 		for _, binding := range b.bindings {
 			slot, err := binding.slot(language)
 			if err != nil {
@@ -137,17 +148,24 @@ func (b *Base) find(language Language, name string) *vm.Slot {
 	if slot := b.own[language].Find(name); slot != nil {
 		return slot
 	}
-	return catalog.Of(language).Find(name)
+	return b.reaching(language, catalog.Of(language).Find(name))
+}
+
+// reaching returns the base's own version of a built-in slot if it has one, and otherwise the slot.
+func (b *Base) reaching(language Language, slot *vm.Slot) *vm.Slot {
+	if slot == nil || slot.Group == "pure" || b.effects[language] == nil {
+		return slot
+	}
+	return cmp.Or(b.effects[language]().Find(slot.Name), slot)
 }
 
 // all returns every slot, granted or not.
 func (b *Base) all(language Language) []*vm.Slot {
-	builtIn, own := catalog.Of(language).All(), b.own[language]
-	if own == nil {
-		return builtIn
+	slots := slices.Concat(catalog.Of(language).All(), b.own[language].All())
+	for i, slot := range slots {
+		slots[i] = b.reaching(language, slot)
 	}
-	kept := slices.DeleteFunc(slices.Clone(builtIn), func(slot *vm.Slot) bool { return own.Find(slot.Name) != nil })
-	return append(kept, own.All()...)
+	return slots
 }
 
 // Limits returns what each run may spend.

@@ -165,7 +165,7 @@ func (b *Base) fitted(portable *bytecode.Program) *Base {
 	if len(slots) == 0 {
 		return b
 	}
-	twin := &Base{settings: b.settings, own: b.own}
+	twin := &Base{settings: b.settings, overlay: b.overlay}
 	twin.own[Hyperlambda] = b.own[Hyperlambda].With(Hyperlambda, slots)
 	twin.fillHost()
 	return twin

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -24,6 +25,10 @@ func TestBoundFunctionsInBothLanguages(t *testing.T) {
 		{func(a, b int) int { return a - b }, "f:int:5\n   .:3", "(f 5 3.0)", "2"},
 		{func(x float64) (bool, error) { return x > 1, nil }, "f:decimal:1.5", "(f 2)", "true"},
 		{func(b bool) int64 { return map[bool]int64{true: 1}[b] }, "f:false", "(f ())", "0"},
+		{func(a int64) int64 { return -a }, "f:int:5", "(f 5)", "-5"},
+		{math.Sqrt, "f:6.25", "(f 6.25)", "2.5"},
+		{math.Pow, "f:int:2\n   .:double:-1", "(f 2 -1.0)", "0.5"},
+		{strings.HasPrefix, "f:ab\n   .:a", `(f "ab" "a")`, "true"},
 		{strings.Repeat, "f\n   .:ab\n   math.add:int:1\n      .:int:1", `(f "ab" 2)`, `"abab"`},
 		{fmt.Sprint, "f:a\n   .:int:1\n   .:bool:true", `(f "a" 1 #t)`, `"a1 true"`},
 		{strings.Fields, "f:a b", `(f "a b")`, `["a","b"]`},
@@ -107,7 +112,7 @@ func TestSlowFunctionsMeetTheTimeLimit(t *testing.T) {
 		_, err := b.Eval(t.Context(), "a.x", source, nil)
 		requireLimit(t, err, base.ResourceTime)
 	}
-	assert.Less(t, calls, 200)
+	assert.Less(t, calls, 500)
 
 	_, err := must(base.New(base.Bind("own", func() error { return context.Canceled }))).Eval(t.Context(), "a.x", "(own)", nil)
 	assert.ErrorAs(t, err, new(*base.ScriptError))
@@ -120,4 +125,16 @@ func TestNothingKeptFromACallReachesALaterRun(t *testing.T) {
 		base.Bind("use", func() bool { return base.Spend(kept, base.Unlimited) == nil && callback() != nil }))
 	evalJSON(t, b, "a.x", "(keep (fn (self) 1))", nil)
 	assert.Equal(t, "true", evalJSON(t, b, "a.x", "(use)", nil))
+}
+
+func TestWhatAFunctionReturnsCountsAsMemory(t *testing.T) {
+	for _, f := range []any{
+		func() string { return strings.Repeat("a", 100_000) },
+		func() []Item { return []Item{{SKU: strings.Repeat("a", 100_000)}} },
+		func() map[string]int { return map[string]int{strings.Repeat("a", 100_000): 1} },
+	} {
+		_, err := usual(t, base.Memory(1<<20), base.Bind("f", f)).Eval(t.Context(), "a.x",
+			"(let loop ((n 0) (held ())) (if (< n 20) (loop (+ n 1) (pair (f) held)) held))", nil)
+		requireLimit(t, err, base.ResourceMemory)
+	}
 }

@@ -62,20 +62,21 @@ func (e *PanicError) Error() string {
 // guarded returns a slot's implementation that outlasts f's panics, and ends the run if f has ignored a limit.
 func guarded(name string, f Func) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (result value.Value, err error) {
-		defer func() {
-			if reason := recover(); reason != nil {
-				err = t.Halt(&PanicError{name, reason, debug.Stack()})
-			}
-		}()
 		// A function may be slow without charging for it. Reading the clock on every call would cost more than a quick
-		// one does, so one call in about sixteen does that.
-		if uint32(t.Fuel)*2654435761>>28 == 0 {
+		// one does, so one call in about thirty does that.
+		if uint32(t.Fuel)*2654435761>>27 == 0 {
 			if err := t.Poll(); err != nil {
 				return value.Nil, err
 			}
 		}
+		returned := false
+		defer func() {
+			if !returned {
+				err = t.Halt(&PanicError{name, recover(), debug.Stack()})
+			}
+		}()
 		result, err = f(Call{t}, args)
-		if err != nil || t.Halted() != nil {
+		if returned = true; err != nil || t.Halted() != nil {
 			return value.Nil, failed(t, err)
 		}
 		return result.OrNil(), nil

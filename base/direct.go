@@ -13,13 +13,56 @@ type basic interface {
 // basic type, a basic result and perhaps an error. Arguments that need converting still go to general.
 func direct(f any, general Func) Func {
 	for _, try := range [...]func(any, Func) Func{
-		taking[int], taking[int64], taking[float64], taking[string], taking[bool],
+		wholes[int], wholes[int64], reals, taking[int], taking[int64], taking[float64], taking[string], taking[bool],
 	} {
 		if found := try(f, general); found != nil {
 			return found
 		}
 	}
 	return general
+}
+
+// wholes and reals are for arithmetic, which is so quick that any step on the way to it shows.
+func wholes[N int | int64](f any, general Func) Func {
+	switch f := f.(type) {
+	case func(N) N:
+		return func(call Call, args []Value) (Value, error) {
+			if len(args) != 1 || !fits[N](args[0]) {
+				return general(call, args)
+			}
+			return value.Long(int64(f(N(args[0].Int64())))), nil
+		}
+	case func(N, N) N:
+		return func(call Call, args []Value) (Value, error) {
+			if len(args) != 2 || !fits[N](args[0]) || !fits[N](args[1]) {
+				return general(call, args)
+			}
+			return value.Long(int64(f(N(args[0].Int64()), N(args[1].Int64())))), nil
+		}
+	}
+	return nil
+}
+
+func fits[N int | int64](v Value) bool { return v.IsWhole() && int64(N(v.Int64())) == v.Int64() }
+
+func reals(f any, general Func) Func {
+	switch f := f.(type) {
+	case func(float64) float64:
+		return func(call Call, args []Value) (Value, error) {
+			if len(args) != 1 || !args[0].IsReal() {
+				return general(call, args)
+			}
+			return value.Double(f(args[0].Real())), nil
+		}
+	case func(float64, float64) float64:
+		return func(call Call, args []Value) (Value, error) {
+			if len(args) != 2 || !args[0].IsReal() || !args[1].IsReal() {
+				return general(call, args)
+			}
+			return value.Double(f(args[0].Real(), args[1].Real())), nil
+		}
+	}
+	return nil
 }
 
 func taking[A basic](f any, general Func) Func {
@@ -68,15 +111,13 @@ func load(target any, v Value) bool {
 	switch target := target.(type) {
 	case *int:
 		*target = int(v.Int64())
-		return v.IsWhole() && int64(*target) == v.Int64()
+		return fits[int](v)
 	case *int64:
 		*target = v.Int64()
 		return v.IsWhole()
 	case *float64:
-		if *target = v.Float64(); v.IsWhole() {
-			*target = float64(v.Int64())
-		}
-		return v.IsDouble() || v.IsWhole()
+		*target = v.Real()
+		return v.IsReal()
 	case *string:
 		*target = v.Str()
 		return v.IsString()

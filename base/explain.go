@@ -15,30 +15,23 @@ import (
 	"github.com/xlc-vm/xlc/vm"
 )
 
-// sourceText finds lines in a script. Asking for them in order takes one pass.
+// sourceText finds lines in a script.
 type sourceText struct {
 	name, source string
-	// passed lines end at offset.
-	passed, offset int
+	// lines are those before offset.
+	lines  []string
+	offset int
 }
 
 func (s *sourceText) locate(at value.Position) Position {
 	p := Position{File: s.name, Line: int(max(at.Line, 0)), Column: int(max(at.Column, 0))}
-	if p.Line == 0 {
-		return p
+	for len(s.lines) < p.Line && s.offset < len(s.source) {
+		line, _, _ := strings.Cut(s.source[s.offset:], "\n")
+		s.lines, s.offset = append(s.lines, line), s.offset+len(line)+1
 	}
-	if p.Line <= s.passed {
-		s.passed, s.offset = 0, 0
+	if p.Line > 0 && p.Line <= len(s.lines) {
+		p.Text = strings.TrimPrefix(strings.TrimSuffix(s.lines[p.Line-1], "\r"), "\uFEFF")
 	}
-	for ; s.passed < p.Line-1; s.passed++ {
-		end := strings.IndexByte(s.source[s.offset:], '\n')
-		if end < 0 {
-			return p
-		}
-		s.offset += end + 1
-	}
-	line, _, _ := strings.Cut(s.source[s.offset:], "\n")
-	p.Text = strings.TrimPrefix(strings.TrimSuffix(line, "\r"), "\uFEFF")
 	return p
 }
 
@@ -54,12 +47,8 @@ func (b *Base) refusal(language Language, name, source string, err error) error 
 	text := sourceText{name: name, source: source}
 	refused := make([]Diagnostic, len(faults))
 	for i, fault := range faults {
-		refused[i] = Diagnostic{Kind: Kind(fault.Kind), Message: fault.Message, Slot: fault.Slot}
-		if i > 0 && fault.Line == faults[i-1].Line {
-			refused[i].Position = refused[i-1].Position
-			refused[i].Column = int(fault.Column)
-		} else {
-			refused[i].Position = text.locate(fault.Position)
+		refused[i] = Diagnostic{
+			Kind: Kind(fault.Kind), Message: fault.Message, Position: text.locate(fault.Position), Slot: fault.Slot,
 		}
 		if fault.Slot != "" && i < mendedRefusals {
 			b.mend(language, &refused[i])

@@ -51,6 +51,8 @@ type function struct {
 	name     string
 	language Language
 	f        reflect.Value
+	// holds is whether f is given a way back into the run: a context or a callback.
+	holds bool
 }
 
 // signature is a function type as scripts see it.
@@ -88,9 +90,11 @@ func newFunction(name string, language Language, f reflect.Value) (*function, er
 	if err != nil {
 		return nil, err
 	}
+	holds := s.takesContext
 	for _, param := range s.params {
 		if param.Kind() == reflect.Func {
-			if callback, err := signatureOf(param); err != nil || !callback.fails || callback.variadic || callback.takesContext {
+			holds = true
+			if c, err := signatureOf(param); err != nil || !c.fails || c.variadic || c.takesContext {
 				return nil, fmt.Errorf("a callback must have fixed parameters and return an error last, unlike a %s", param)
 			}
 		} else if !convertible(param) || param.Kind() == reflect.Interface && param.NumMethod() > 0 {
@@ -100,7 +104,7 @@ func newFunction(name string, language Language, f reflect.Value) (*function, er
 	if s.result != nil && !convertible(s.result) {
 		return nil, fmt.Errorf("no script can be given a %s", s.result)
 	}
-	return &function{s, name, language, f}, nil
+	return &function{s, name, language, f, holds}, nil
 }
 
 func convertible(t reflect.Type) bool {
@@ -122,9 +126,12 @@ func (f *function) call(call Call, args []Value) (Value, error) {
 	if err := t.Spend(reflectionCost); err != nil {
 		return value.Nil, err
 	}
-	in := make([]reflect.Value, 0, len(args)+1)
-	hold := &callContext{thread: t}
-	defer hold.end()
+	var hold *callContext
+	if f.holds {
+		hold = &callContext{thread: t}
+		defer hold.end()
+	}
+	in := make([]reflect.Value, 0, 8)
 	if f.takesContext {
 		hold.Context = t.Context()
 		in = append(in, reflect.ValueOf(hold))
@@ -137,12 +144,17 @@ func (f *function) call(call Call, args []Value) (Value, error) {
 		in = append(in, x)
 	}
 	out := f.f.Call(in)
-	hold.end()
+	if f.holds {
+		hold.end()
+		if err := t.Poll(); err != nil {
+			return value.Nil, err
+		}
+	}
 	if f.fails && !out[len(out)-1].IsNil() {
 		return value.Nil, out[len(out)-1].Interface().(error)
 	}
-	if err := t.Poll(); err != nil || f.result == nil {
-		return value.Nil, err
+	if f.result == nil {
+		return value.Nil, nil
 	}
 	v, err := govalue.EncodeValue(&t.Meter, f.language, out[0])
 	if err != nil {

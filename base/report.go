@@ -2,6 +2,7 @@ package base
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -13,7 +14,7 @@ const (
 )
 
 // Report returns the diagnostic as lines for a person or a model to read: the place and the message, the source line
-// with a caret, the callers and the mend.
+// with a caret, the callers without repeats, and the mend.
 func (d Diagnostic) Report() string {
 	var report strings.Builder
 	fmt.Fprintln(&report, d.headline())
@@ -21,7 +22,7 @@ func (d Diagnostic) Report() string {
 		line, indent := excerpt(d.Text, d.Column)
 		fmt.Fprintf(&report, "  %s\n  %s^\n", line, indent)
 	}
-	callers := d.Stack[min(1, len(d.Stack)):]
+	callers := slices.Compact(slices.Clone(d.Stack[min(1, len(d.Stack)):]))
 	for _, frame := range callers[:min(len(callers), reportedFrames)] {
 		fmt.Fprintf(&report, "  called from %s\n", frame.Position)
 	}

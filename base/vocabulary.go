@@ -70,16 +70,16 @@ func withoutPins(entries []string) []string {
 // checkEntry makes sure that an entry means something, since a misspelt denial would otherwise deny nothing.
 func (b *Base) checkEntry(entry string) error {
 	name, _, pinned := strings.Cut(entry, ":")
+	if b.isFamily(name) {
+		if pinned {
+			return fmt.Errorf("the pin in %q needs the name of one slot", entry)
+		}
+		return nil
+	}
 	for _, language := range languages {
 		if slot := b.find(language, name); slot != nil && !slot.Has(bytecode.Inherent) {
-			if pinned && !slot.Has(bytecode.Pinnable) && name != "signal" {
+			if pinned && !slot.Has(bytecode.Pinnable) {
 				return fmt.Errorf("the slot %q cannot honour the pin in %q", name, entry)
-			}
-			return nil
-		}
-		if name == "@"+hostGroup || catalog.Of(language).Covers(name) || b.own[language].Covers(name) {
-			if pinned {
-				return fmt.Errorf("the pin in %q needs the name of one slot", entry)
 			}
 			return nil
 		}
@@ -100,6 +100,22 @@ func (b *Base) checkEntry(entry string) error {
 		return fmt.Errorf("no slot or group matches %q; did you mean %q?", name, nearest)
 	}
 	return fmt.Errorf("no slot or group matches %q", name)
+}
+
+// isFamily reports whether name is a group, or a prefix that some slot has.
+func (b *Base) isFamily(name string) bool {
+	if group, ok := strings.CutPrefix(name, "@"); ok {
+		return slices.Contains(catalog.Groups, group)
+	}
+	if strings.HasSuffix(name, ".*") {
+		belongs := func(slot *vm.Slot) bool { return strings.HasPrefix(slot.Name, name[:len(name)-1]) }
+		for _, language := range languages {
+			if slices.ContainsFunc(catalog.Of(language).All(), belongs) || slices.ContainsFunc(b.own[language].All(), belongs) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Slot describes something that a script can call.

@@ -3,7 +3,6 @@ package catalog
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/xlc-vm/xlc/base/internal/hyper"
@@ -15,8 +14,6 @@ import (
 type Table struct {
 	byName map[string]*vm.Slot
 	all    []*vm.Slot
-	// groups has each group once.
-	groups []string
 }
 
 var builtIn = [...]func() *Table{
@@ -27,19 +24,24 @@ var builtIn = [...]func() *Table{
 // Of returns the slots that are built into a language.
 func Of(language bytecode.Language) *Table { return builtIn[language]() }
 
-// New makes a table from copies of the slots. An alias that is not listed as a slot of its own becomes one.
+// New makes a table, which takes over the slots. An alias that is not listed as a slot of its own becomes one.
 func New(language bytecode.Language, groups ...[]vm.Slot) *Table {
-	slots := slices.Concat(groups...)
-	t := &Table{byName: make(map[string]*vm.Slot, len(slots)), all: make([]*vm.Slot, 0, len(slots))}
-	for i := range slots {
-		t.put(&slots[i])
+	count := 0
+	for _, slots := range groups {
+		count += len(slots)
 	}
-	for i := range slots {
-		for at, name := range slots[i].Aliases {
+	t := &Table{make(map[string]*vm.Slot, count), make([]*vm.Slot, 0, count+count/8)}
+	for _, slots := range groups {
+		for i := range slots {
+			t.put(&slots[i])
+		}
+	}
+	for _, slot := range t.all {
+		for at, name := range slot.Aliases {
 			if t.byName[name] == nil {
-				alias := slots[i]
+				alias := *slot
 				alias.Name, alias.Aliases = name, slices.Clone(alias.Aliases)
-				alias.Aliases[at] = slots[i].Name
+				alias.Aliases[at] = slot.Name
 				t.put(&alias)
 			}
 		}
@@ -54,9 +56,6 @@ func New(language bytecode.Language, groups ...[]vm.Slot) *Table {
 
 func (t *Table) put(slot *vm.Slot) {
 	t.byName[slot.Name], t.all = slot, append(t.all, slot)
-	if !slices.Contains(t.groups, slot.Group) {
-		t.groups = append(t.groups, slot.Group)
-	}
 }
 
 // With returns a table of the slots, whose names must differ, and of those of t that have other names.
@@ -86,12 +85,5 @@ func (t *Table) All() []*vm.Slot {
 	return t.all
 }
 
-// Covers reports whether entry is a group, as in @pure, or a prefix, as in math.*, that some slot belongs to.
-func (t *Table) Covers(entry string) bool {
-	if group, ok := strings.CutPrefix(entry, "@"); ok {
-		return t != nil && group != "" && slices.Contains(t.groups, group)
-	}
-	return strings.HasSuffix(entry, ".*") && slices.ContainsFunc(t.All(), func(slot *vm.Slot) bool {
-		return strings.HasPrefix(slot.Name, entry[:len(entry)-1])
-	})
-}
+// Groups are the groups that slots belong to, listed so that naming one does not take a table.
+var Groups = []string{"pure", "print", "clock", "random", "stdin", "read", "write", "net", "config", "host"}

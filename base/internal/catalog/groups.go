@@ -19,7 +19,6 @@ import (
 func hyperlambdaGroups() [][]vm.Slot {
 	return [][]vm.Slot{
 		hyper.Slots(),
-		hyper.ResolvedSlots(),
 		math.Slots(),
 		dates.Slots(),
 		validators.Slots(),

@@ -90,7 +90,7 @@ type encoder struct {
 	language bytecode.Language
 	depth    int
 	// declared are the types of the top-level fields.
-	declared []bytecode.Field
+	declared map[string]value.Kind
 	// shallow makes every object and array null.
 	shallow bool
 	// items is a stack, with the content of the lists that are being made.
@@ -332,7 +332,16 @@ func (e *encoder) collect(shape value.Shape, count int, member func(int) (string
 		if !x.IsValid() {
 			continue
 		}
-		switch v, err := e.encode(x, e.typeOf(name, shape)); {
+		var declared value.Kind
+		if e.depth == 1 && shape == value.ShapeObject {
+			declared = e.declared[name]
+		}
+		v, err := e.encode(x, declared)
+		if err == nil {
+			// The text is not copied, but the run may be all that keeps it alive.
+			err = e.meter.Alloc(len(name) + len(v.Str()))
+		}
+		switch {
 		case err != nil && shape == value.ShapeArray:
 			return value.Nil, inItem(i, err)
 		case err != nil:
@@ -354,18 +363,6 @@ func (e *encoder) collect(shape value.Shape, count int, member func(int) (string
 	list := value.List(e.items[mark:], value.Nil)
 	e.items = e.items[:mark]
 	return list, nil
-}
-
-// typeOf returns the declared type of a member of the object that is being made.
-func (e *encoder) typeOf(name string, shape value.Shape) value.Kind {
-	if e.depth == 1 && shape == value.ShapeObject {
-		for i := range e.declared {
-			if e.declared[i].Name == name {
-				return e.declared[i].Type
-			}
-		}
-	}
-	return value.KindNil
 }
 
 // content returns a Match of n if it is an object or an array, and otherwise its value.

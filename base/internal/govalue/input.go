@@ -3,6 +3,7 @@ package govalue
 import (
 	"cmp"
 	"reflect"
+	"sync"
 	"sync/atomic"
 
 	"github.com/xlc-vm/xlc/bytecode"
@@ -15,7 +16,9 @@ type Input struct {
 	*bytecode.Input
 	Language bytecode.Language
 	// plans has a plan for each struct type met so far. Go programs have only so many types.
-	plans atomic.Pointer[plan]
+	plans     atomic.Pointer[plan]
+	types     map[string]value.Kind
+	typesOnce sync.Once
 }
 
 // Quick fills in the arguments of a program that takes fields, one per field, if each is a scalar that needs no
@@ -98,26 +101,38 @@ func (in *Input) members(m *value.Meter, args []value.Value, member func(int) re
 }
 
 func (in *Input) whole(m *value.Meter, data any) (value.Value, error) {
-	e := encoder{meter: m, language: in.Language, declared: in.Fields}
+	e := encoder{meter: m, language: in.Language, declared: in.declared()}
 	v, err := e.encode(reflect.ValueOf(data), value.KindNil)
 	if err != nil || in.Language == bytecode.XLang {
 		return v, err
 	}
 	// Nodes and JSON were taken as they are, so their fields may still lack their declared types.
-	for i := 0; v.Match() != nil && i < len(in.Fields); i++ {
-		f := &in.Fields[i]
-		if f.Type == value.KindNil {
-			continue
-		}
-		if n := v.Match().Child(f.Name); n != nil && n.Value().Kind() != f.Type {
-			typed, err := declare(content(n), f.Type)
-			if err != nil {
-				return value.Nil, inMember(f.Name, err)
+	if root := v.Match(); root != nil && e.declared != nil {
+		for n := range root.Children() {
+			if kind := e.declared[n.Name()]; kind != value.KindNil && kind != n.Value().Kind() {
+				typed, err := declare(content(n), kind)
+				if err != nil {
+					return value.Nil, inMember(n.Name(), err)
+				}
+				n.SetValue(typed)
 			}
-			n.SetValue(typed)
 		}
 	}
 	return named(m, ".arguments", v)
+}
+
+// declared returns the types of the fields that have one.
+func (in *Input) declared() map[string]value.Kind {
+	in.typesOnce.Do(func() {
+		for _, f := range in.Fields {
+			if f.Type != value.KindNil && in.types == nil {
+				in.types = map[string]value.Kind{f.Name: f.Type}
+			} else if f.Type != value.KindNil {
+				in.types[f.Name] = f.Type
+			}
+		}
+	})
+	return in.types
 }
 
 // named returns a Match of a node of that name with v as its content.
@@ -141,6 +156,9 @@ func (in *Input) fromWhole(m *value.Meter, args []value.Value, data any) ([]valu
 	for _, f := range in.Fields {
 		item := value.Absent()
 		for cell := v.Pair(); cell != nil && item.IsAbsent(); cell = cell.Rest.Pair() {
+			if err := m.Spend(1); err != nil {
+				return nil, err
+			}
 			if entry := cell.First.Pair(); entry != nil && entry.First.IsSymbol() && entry.First.Str() == f.Name {
 				item = entry.Rest
 			}
@@ -150,13 +168,27 @@ func (in *Input) fromWhole(m *value.Meter, args []value.Value, data any) ([]valu
 	return args, nil
 }
 
+// fewFields is how many fields are worth finding by a search each.
+const fewFields = 16
+
 // AppendNode appends a Hyperlambda program's arguments for input that is a node already. It copies what may change.
 func (in *Input) AppendNode(m *value.Meter, args []value.Value, root *value.Node) ([]value.Value, error) {
 	if in.Whole {
 		return in.appendMatch(m, args, root)
 	}
+	child := root.Child
+	if len(in.Fields) > fewFields {
+		if err := m.Spend(root.Len() * entryFuel); err != nil {
+			return nil, err
+		}
+		byName := make(map[string]*value.Node, root.Len())
+		for n := root.Last(); n != nil; n = n.Prev() {
+			byName[n.Name()] = n
+		}
+		child = func(name string) *value.Node { return byName[name] }
+	}
 	for _, f := range in.Fields {
-		switch n := root.Child(f.Name); {
+		switch n := child(f.Name); {
 		case n == nil:
 			args = append(args, value.Absent())
 		case f.Nested:
