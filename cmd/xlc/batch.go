@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -106,6 +107,9 @@ func (a *app) runBatch(ctx context.Context, script string, files []string, f bat
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	signal.Ignore(syscall.SIGPIPE)
+
+	// A batch holds so little that the collector would run all the time. Memory that is never touched spaces it out.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 
 	var summary batch.Summary
 	if path := string(f.output); path == "" || path == standardStream {

@@ -17,11 +17,10 @@ type Decoder struct {
 	types types
 	// wanted gives the place in spans of each name that is looked for. The input's fields come first.
 	wanted index[int]
-	// sieve has the bit of each wanted name, which rules out most others.
-	sieve uint64
-	spans []span
+	spans  []span
 	// skimmed is whether skim has found the spans.
 	skimmed bool
+	members [64]member
 	args    []value.Value
 }
 
@@ -47,15 +46,7 @@ func NewDecoder(language bytecode.Language, input bytecode.Input, extra ...strin
 
 func (d *Decoder) want(name string) {
 	_ = d.wanted.add(value.Unmetered(), name, len(d.spans))
-	d.sieve |= bitOf(name)
 	d.spans = append(d.spans, span{})
-}
-
-func bitOf(name string) uint64 {
-	if name == "" {
-		return 1
-	}
-	return 1 << ((uint(len(name))*11 + uint(name[0])) % 64)
 }
 
 // Arguments checks the whole record, and converts what the program takes of it. A fault in the record is an *Error.
@@ -94,13 +85,9 @@ func (d *Decoder) locate() {
 		name := d.key()
 		start := d.at
 		d.skip()
-		d.note(name, span{start, d.at})
-	}
-}
-
-func (d *Decoder) note(name string, at span) {
-	if i, found := d.wanted.find(name); found {
-		d.spans[i] = at
+		if i, found := d.wanted.find(name); found {
+			d.spans[i] = span{start, d.at}
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -100,6 +101,21 @@ func TestDamagedTextIsJudgedAsTheStandardLibraryDoes(t *testing.T) {
 				require.Equal(t, string(members[name]), d.Raw(name), "%q", text)
 			}
 		}
+	}
+}
+
+func TestFractionsAreReadAndWrittenExactly(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 20_000 {
+		text := fmt.Sprintf("%.*f", 1+random.IntN(17), random.NormFloat64()*math.Pow10(random.IntN(12)-3))
+		want, err := strconv.ParseFloat(text, 64)
+		require.NoError(t, err)
+		got, err := Value(value.Unmetered(), text)
+		require.NoError(t, err)
+		require.Equal(t, math.Float64bits(want), got.Bits(), text)
+		written, err := AppendResult(value.Unmetered(), nil, bytecode.XLang, got)
+		require.NoError(t, err)
+		require.Equal(t, value.Format(got), strings.TrimSuffix(string(written), ".0"))
 	}
 }
 

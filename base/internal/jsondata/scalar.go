@@ -12,16 +12,16 @@ import (
 
 // number converts a JSON number to its declared type, or else to a long, a double or, past a long, a decimal.
 func number(text string, declared value.Kind, language bytecode.Language) (value.Value, error) {
-	switch declared {
-	case value.KindDecimal:
-		return value.ParseDecimal(text)
-	case value.KindString:
+	n, scale, short := shortNumber(text)
+	switch whole := scale == 0 && short || !short && !strings.ContainsAny(text, ".eE"); {
+	case declared == value.KindString:
 		return value.String(strings.Clone(text)), nil
-	}
-	n, whole, small := smallInteger(text)
-	switch {
-	case small:
+	case short && whole && declared != value.KindDecimal:
 		return Convert(value.Long(n), declared)
+	case short && declared == value.KindDecimal:
+		return value.NarrowDecimal(n, scale), nil
+	case short && n != 0 && (declared == value.KindNil || declared == value.KindDouble):
+		return value.Double(float64(n) / math.Pow10(int(scale))), nil // both are exact, so it is rounded once
 	case declared == value.KindDouble || declared == value.KindNil && !whole:
 		f, err := strconv.ParseFloat(text, 64)
 		if err != nil {
@@ -43,20 +43,26 @@ func number(text string, declared value.Kind, language bytecode.Language) (value
 	return Convert(exact, declared)
 }
 
-// smallInteger reports whether a JSON number is written as an integer, and reads it if it is too short to overflow.
-func smallInteger(text string) (n int64, whole, small bool) {
+// shortNumber reads a JSON number as n × 10^-scale, if it has at most 15 digits and no exponent.
+func shortNumber(text string) (n int64, scale uint8, ok bool) {
 	digits, negative := strings.CutPrefix(text, "-")
+	if len(digits) > 15 {
+		return 0, 0, false
+	}
 	for i := range len(digits) {
-		digit := digits[i] - '0'
-		if digit > 9 {
-			return 0, false, false
+		switch digit := digits[i] - '0'; {
+		case digit <= 9:
+			n = n*10 + int64(digit)
+		case digits[i] == '.':
+			scale = uint8(len(digits) - i - 1)
+		default:
+			return 0, 0, false
 		}
-		n = n*10 + int64(digit)
 	}
 	if negative {
 		n = -n
 	}
-	return n, true, len(digits) <= 18
+	return n, scale, true
 }
 
 // Convert gives an input value its declared type, if it has one. It is value.Convert without the guesses: null stays

@@ -1,29 +1,30 @@
 package jsondata
 
 import (
+	"encoding/binary"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// skim finds the wanted members of a record and shows that it is valid, in one pass, which takes under half the time of
-// two. It knows only what most records are made of: names and strings without escapes, numbers without exponents, and
-// the three words. Any other value goes to the validator, and so does the whole record if skim reports false.
+// skim finds the wanted members of a record and shows that it is valid, in one pass. It knows only what most records
+// are made of: names and strings without escapes, numbers without exponents, and the three words. Any other value goes
+// to the validator, and so does the whole record if skim reports false.
 func (d *Decoder) skim(text string) bool {
 	// The closing brace stops every scan outside a string, so those need no test for the end of the text.
 	last := len(text) - 1
 	if last < 1 || text[0] != '{' || text[last] != '}' {
 		return false
 	}
-	for i := 1; ; i++ {
-		if i = afterBlanks(text, i); text[i] != '"' {
+	for i, count := 1, uint(0); ; i, count = i+1, count+1 {
+		m := &d.members[min(count, uint(len(d.members))-1)]
+		if rest := text[i:]; m.short && len(rest) >= 16 &&
+			word(rest)&m.masks[0] == m.words[0] && word(rest[8:16])&m.masks[1] == m.words[1] || m.starts(rest) {
+			i += m.length
+		} else if i = d.learn(m, text, i); i < 0 {
 			return false
 		}
-		nameEnd := plainEnd(text, i+1)
-		if nameEnd+2 > last || text[nameEnd] != '"' || text[nameEnd+1] != ':' {
-			return false
-		}
-		name, start := text[i+1:nameEnd], afterBlanks(text, nameEnd+2)
+		start := afterBlanks(text, i)
 		switch i = start; text[i] {
 		case '"':
 			if end := plainEnd(text, i+1); end < last && text[end] == '"' {
@@ -43,18 +44,55 @@ func (d *Decoder) skim(text string) bool {
 				return false
 			}
 		}
-		if d.sieve&bitOf(name) != 0 {
-			d.note(name, span{start, i})
+		if m.wanted != nil {
+			*m.wanted = span{start, i}
 		}
-		if i = afterBlanks(text, i); text[i] != ',' {
-			d.skimmed = i == last
+		if text[i] != ',' {
+			d.skimmed = afterBlanks(text, i) == last
 			return d.skimmed
 		}
 	}
 }
 
+// member is the name, up to its colon, at one place in the last record. The next is likely to have the same there.
+type member struct {
+	// The first length bytes of text are in use. If they are short, they are in words too, under the masks.
+	text   [48]byte
+	length int
+	words  [2]uint64
+	masks  [2]uint64
+	short  bool
+	// wanted is where the decoder notes the value, if it does.
+	wanted *span
+}
+
+func (m *member) starts(text string) bool {
+	return m.length > 0 && len(text) >= m.length && text[:m.length] == string(m.text[:m.length])
+}
+
+// learn reads the name at i into m, and returns the offset after its colon, or -1.
+func (d *Decoder) learn(m *member, text string, i int) int {
+	quote := afterBlanks(text, i)
+	end := plainEnd(text, quote+1)
+	if text[quote] != '"' || !strings.HasPrefix(text[end:], `":`) {
+		return -1
+	}
+	m.length, m.short, m.wanted = 0, false, nil
+	if name := text[i : end+2]; len(name) <= len(m.text) {
+		m.length, m.short = copy(m.text[:], name), len(name) <= 16
+		for w := range m.words {
+			m.masks[w] = 1<<(8*max(len(name)-8*w, 0)) - 1
+			m.words[w] = binary.LittleEndian.Uint64(m.text[8*w:]) & m.masks[w]
+		}
+	}
+	if wanted, found := d.wanted.find(text[quote+1 : end]); found {
+		m.wanted = &d.spans[wanted]
+	}
+	return end + 2
+}
+
 func afterBlanks(text string, i int) int {
-	for text[i] == ' ' || text[i] == '\n' {
+	for text[i] <= ' ' && (text[i] == ' ' || text[i] == '\n') {
 		i++
 	}
 	return i

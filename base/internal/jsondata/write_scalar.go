@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"unicode/utf8"
 
@@ -34,9 +35,7 @@ func (w *writer) scalar(v value.Value) error {
 		if err := w.meter.Spend(fractionFuel); err != nil {
 			return err
 		}
-		if w.buf = value.AppendFormat(w.buf, v); needsPoint(w.buf[start:], k) {
-			w.buf = append(w.buf, ".0"...)
-		}
+		w.buf = appendFraction(w.buf, v)
 	case value.KindString, value.KindSymbol, value.KindRegex, value.KindChar, value.KindGUID, value.KindPath:
 		return w.text(value.Format(v))
 	case value.KindDate:
@@ -57,14 +56,36 @@ func (w *writer) scalar(v value.Value) error {
 	return w.meter.Alloc(len(w.buf) - start)
 }
 
+func appendFraction(buf []byte, v value.Value) []byte {
+	// Most doubles in data have few decimals. If four read back the same, they are the shortest digits, with zeros.
+	if size := math.Abs(v.Float64()); v.IsDouble() && size >= 1e-4 && size < 1e11 {
+		if n := int64(size*1e4 + 0.5); float64(n)/1e4 == size {
+			if v.Float64() < 0 {
+				buf = append(buf, '-')
+			}
+			buf = append(strconv.AppendInt(buf, n/1e4, 10), '.')
+			for rest := uint32(n % 1e4); ; {
+				if buf, rest = append(buf, '0'+byte(rest/1e3)), rest%1e3*10; rest == 0 {
+					return buf
+				}
+			}
+		}
+	}
+	start := len(buf)
+	if buf = value.AppendFormat(buf, v); needsPoint(v, buf[start:]) {
+		buf = append(buf, ".0"...)
+	}
+	return buf
+}
+
 // needsPoint reports whether a number would be read back as a long. A decimal beyond a long is left as an integer,
 // which reads back exactly.
-func needsPoint(digits []byte, k value.Kind) bool {
-	if bytes.IndexByte(digits, '.') >= 0 || bytes.IndexByte(digits, 'E') >= 0 {
-		return false
+func needsPoint(v value.Value, digits []byte) bool {
+	if v.Kind() != value.KindDecimal {
+		return v.Float64() == math.Trunc(v.Float64()) && bytes.IndexByte(digits, 'E') < 0
 	}
-	if k != value.KindDecimal {
-		return true
+	if bytes.IndexByte(digits, '.') >= 0 {
+		return false
 	}
 	_, err := strconv.ParseInt(string(digits), 10, 64)
 	return err == nil
