@@ -23,9 +23,9 @@ func Decode(data []byte) (*Program, error) {
 		Notes:        readList(d, d.note),
 	}
 	d.data(p)
-	d.operands = make([]Operand, d.count())
+	d.code, d.operands = make([]Instr, d.count()), make([]Operand, d.count())
 	p.Functions = readList(d, d.function)
-	if d.at < len(d.body) || len(d.operands) > 0 {
+	if d.at < len(d.body) || len(d.code) > 0 || len(d.operands) > 0 {
 		d.fail("something is left over")
 	}
 	if d.err != nil {
@@ -42,7 +42,8 @@ type decoder struct {
 	err  error
 	// line is that of the last position read.
 	line int32
-	// operands is the storage not yet given to an instruction.
+	// code and operands are the storage not yet given out.
+	code     []Instr
 	operands []Operand
 	values   []value.Value
 	nodes    []*value.Node
@@ -146,8 +147,10 @@ func (d *decoder) note() Note { return Note{NoteKind(d.small()), d.text(), d.pos
 func (d *decoder) function() Function {
 	f := Function{
 		Name: d.text(), Scope: d.number(), Params: d.number(), Variadic: d.flag(), General: d.flag(),
-		Registers: d.number(), Captures: d.number(), Code: make([]Instr, d.count()),
+		Registers: d.number(), Captures: d.number(),
 	}
+	length := d.below(len(d.code) + 1)
+	f.Code, d.code = d.code[:length:length], d.code[length:]
 	for pc := 0; pc < len(f.Code) && d.err == nil; pc++ {
 		d.instr(&f.Code[pc])
 	}

@@ -14,6 +14,9 @@ import (
 // their source lines. The program need not have been verified, but its opcodes must be valid.
 func Disassemble(w io.Writer, p *Program) error {
 	l := listing{bufio.NewWriter(w), p, SourceLines(p.Source)}
+	for i, line := range l.lines {
+		l.lines[i] = strings.TrimSpace(line)
+	}
 	l.header()
 	l.tables()
 	for i := range p.Functions {
@@ -95,14 +98,13 @@ func (l listing) function(index int, f *Function) {
 		instr := &f.Code[pc]
 		if instr.Line != line && instr.Line > 0 {
 			line = instr.Line
-			l.line("  ; %d: %s", line, Shorten(strings.TrimSpace(l.lines.At(line)), 100))
+			l.line("  ; %d: %s", line, Shorten(l.lines.At(line), 100))
 		}
-		l.line("  %4d  %s", pc, l.Describe(instr))
+		l.line("  %4d  %s", pc, l.describe(instr))
 	}
 }
 
-// Describe returns an instruction of p as the disassembler shows it, before Printable.
-func (p *Program) Describe(instr *Instr) string {
+func (p *Program) describe(instr *Instr) string {
 	form := instr.Op.Form()
 	var words, args []string
 	if form.Writes && instr.Dst != Discard {

@@ -97,14 +97,16 @@ func (e *encoder) note(n Note) {
 	e.position(n.Position)
 }
 
-// functions starts with the number of all operands, so that the decoder can allocate them at once.
+// functions starts with the numbers of all instructions and operands, so that the decoder can allocate them at once.
 func (e *encoder) functions(functions []Function) {
-	operands := 0
+	instrs, operands := 0, 0
 	for i := range functions {
+		instrs += len(functions[i].Code)
 		for pc := range functions[i].Code {
 			operands += len(functions[i].Code[pc].Args)
 		}
 	}
+	e.number(instrs)
 	e.number(operands)
 	writeList(e, functions, e.function)
 }

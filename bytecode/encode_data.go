@@ -39,7 +39,7 @@ func (e *encoder) data(program *Program) {
 	}
 	written := value.Reference(program.Input.Written)
 	p.add(written)
-	for i := 0; i < len(p.nodes); i++ { // a node's value may bring in another tree
+	for i := 0; i < len(p.nodes); i++ { //nolint:intrange // a node's value may bring in another tree
 		p.add(p.nodes[i].Value())
 	}
 	e.number(len(p.nodes))

@@ -134,7 +134,8 @@ func TestTreesSurvive(t *testing.T) {
 }
 
 func TestTheSameProgramGivesTheSameBytes(t *testing.T) {
-	assert.Equal(t, encoded(t, sample()), encoded(t, sample()))
+	first := encoded(t, sample())
+	assert.Equal(t, first, encoded(t, sample()))
 }
 
 func TestSharingIsKept(t *testing.T) {

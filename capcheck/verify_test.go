@@ -233,7 +233,7 @@ func TestEveryForbiddenCallIsListedInOrder(t *testing.T) {
 	p.Functions[sandboxed] = function("", 1, on(4, instr(bc.CallSlot, secret, 0)))
 	p.Functions[nested] = function("", 2, on(5, instr(bc.Try, try, 2)), on(6, instr(bc.CallMove, plain, 0, 0)))
 	list := diagnostics(t, p)
-	assert.EqualError(t, list, `2:1: unknown slot "nope"
+	require.EqualError(t, list, `2:1: unknown slot "nope"
 4:1: the slot "secret" is not granted
 5:1: the slot "try" is not in the vocabulary of the whitelist
 6:1: the slot "plain" is not in the vocabulary of the whitelist

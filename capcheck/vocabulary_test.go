@@ -89,7 +89,7 @@ func TestKeysTellVocabulariesApart(t *testing.T) {
 		assert.False(t, keys[v.Key()], v.Key())
 		keys[v.Key()] = true
 	}
-	assert.Equal(t, allow("a").Key(), allow("a").Key())
+	assert.True(t, keys[allow("a").Key()], "the same entries give the same key")
 }
 
 func TestPins(t *testing.T) {

@@ -38,8 +38,9 @@ func TestTablesListEachEntryOnce(t *testing.T) {
 
 func TestWhichConstantsAreShared(t *testing.T) {
 	b, text := newBuilder(bytecode.XLang), func() string { return strings.Clone("text") }
-	assert.Equal(t, b.Constant(value.Symbol(text())), b.Constant(value.Symbol(text())))
-	assert.NotEqual(t, b.Constant(value.String(text())), b.Constant(value.String(text())))
+	symbol, str := b.Constant(value.Symbol(text())), b.Constant(value.String(text()))
+	assert.Equal(t, symbol, b.Constant(value.Symbol(text())))
+	assert.NotEqual(t, str, b.Constant(value.String(text())))
 	b = newBuilder(bytecode.Hyperlambda)
 	assert.NotEqual(t, b.Constant(value.Symbol(text())), b.Constant(value.String(text())))
 	assert.NotEqual(t, b.Constant(value.Int(1)), b.Constant(value.Long(1)))

@@ -14,7 +14,9 @@ import (
 func WritePprof(w io.Writer, reports ...*Report) error {
 	p := pprof{strings: map[string]uint64{}, functions: map[[2]string]uint64{}, locations: map[[2]uint64]uint64{}}
 	p.text("")
-	for _, kind := range [...][2]string{{"instructions", "count"}, {"time", "nanoseconds"}, {"memory", "bytes"}, {"fuel", "count"}} {
+	for _, kind := range [...][2]string{
+		{"instructions", "count"}, {"time", "nanoseconds"}, {"memory", "bytes"}, {"fuel", "count"}, // the last is the default
+	} {
 		p.add(sampleTypeField, numbers(p.text(kind[0]), p.text(kind[1])))
 	}
 	// One mapping, which says that it has its functions, file names and lines, so that pprof seeks no binary.

@@ -83,6 +83,21 @@ func TestFallbacksAreMarked(t *testing.T) {
 	assert.True(t, slices.ContainsFunc(r.Lines, func(l profile.Line) bool { return len(l.Fallbacks) > 0 }))
 }
 
+func TestASlowTraceGivesPartialTables(t *testing.T) {
+	// Only the traced run gets the short limit, so the test depends on no timing.
+	b, err := base.New(base.Allow("@pure"), base.Timeout(0))
+	require.NoError(t, err)
+	patient, err := base.New(base.Allow("@pure"), base.Trusted())
+	require.NoError(t, err)
+	r, err := profile.Measure(t.Context(), profile.Subject{
+		Base: b, Inputs: []any{base.JSON(`{"limit":100000}`)},
+		Prepare: func(*base.Base) (*base.Program, error) { return patient.Compile("a.hl", counting) },
+	})
+	require.NoError(t, err)
+	assert.True(t, r.Partial)
+	assert.Less(t, slot(t, r, "math.increment").Instructions, 100_000.0)
+}
+
 func TestLimitsHold(t *testing.T) {
 	_, err := measure(t, "a.hl", counting, []any{base.JSON(`{"limit":1}`), base.JSON(`{"limit":1000000}`)}, base.Fuel(10_000))
 	var input *profile.InputError

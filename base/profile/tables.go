@@ -22,6 +22,14 @@ func (c *call) each(visit func(*call)) {
 	}
 }
 
+// sourceLine returns c's line or, for code that was written on none, that of the call that led to it.
+func (c *call) sourceLine() int {
+	for c.line == 0 && c.caller != nil {
+		c = c.caller
+	}
+	return int(c.line)
+}
+
 // tabulate sums the calls by slot and by line, per run.
 func (r *Report) tabulate(program *base.Program) {
 	var total Cost
@@ -30,10 +38,11 @@ func (r *Report) tabulate(program *base.Program) {
 	slots, lines := map[string]Slot{}, map[int]Line{}
 	r.calls.each(func(c *call) {
 		c.Time *= r.Time.Median * runs / max(total.Time, 1)
-		slot, line := slots[c.slot], lines[int(c.line)]
+		number := c.sourceLine()
+		slot, line := slots[c.slot], lines[number]
 		slot.add(c.Cost)
 		line.add(c.Cost)
-		slots[c.slot], lines[int(c.line)] = slot, line
+		slots[c.slot], lines[number] = slot, line
 	})
 	for _, note := range program.Notes() {
 		if line := lines[note.Line]; note.Kind == base.KindFallback && !slices.Contains(line.Fallbacks, note.Message) {

@@ -20,7 +20,7 @@ type site struct {
 	function *vm.Function
 	// following is the next instruction, if there is one.
 	following *bytecode.Instr
-	jumps     bool
+	op        bytecode.Op
 }
 
 // call is a place together with the calls that led to it.
@@ -107,12 +107,15 @@ func (t *tracer) assign(to *call, fuel int64) {
 func (t *tracer) instruction(thread *vm.Thread, at vm.Site, fuel int64) {
 	usage := thread.Usage()
 	l := t.level(thread.Nesting())
+	if l.site.op == bytecode.Return && l.depth == l.floor { // the slot has worked since, and calls back again
+		t.last = l.outer
+	}
 	t.settle(usage)
 	t.credit += framesPerInstruction
 	switch {
 	case l.site.following == at.Instr:
 		t.assign(l.current, usage.Fuel-t.assigned.Fuel-l.unassigned)
-	case l.site.jumps && l.site.function == at.Function: // the callers are the same
+	case l.site.function == at.Function && l.site.op.Form().Target == bytecode.CodeTarget: // the callers are the same
 	case t.credit >= len(t.callers):
 		t.findCaller(thread, l)
 	}
@@ -192,7 +195,7 @@ func (t *tracer) siteOf(at vm.Site) site {
 				p.slot = slot.Name
 			}
 		}
-		t.sites[instr] = site{t.intern(p), at.Function, following, instr.Op.Form().Target == bytecode.CodeTarget}
+		t.sites[instr] = site{t.intern(p), at.Function, following, instr.Op}
 		following = instr
 	}
 	return t.sites[at.Instr]

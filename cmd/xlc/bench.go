@@ -16,7 +16,8 @@ import (
 )
 
 type benchFlags struct {
-	input, pprof string
+	input        onceFlag
+	pprof        string
 	duration     time.Duration
 	asJSON, asGo bool
 }
@@ -37,7 +38,7 @@ The script really runs, many times, with whatever it is granted and under the sa
 		RunE:              func(cmd *cobra.Command, files []string) error { return a.bench(cmd.Context(), files, f) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.input, "input", "", "one record as `JSON`, or @FILE with one or more, which are taken in turn")
+	flags.Var(&f.input, "input", "one record as `JSON`, or @FILE with one or more, which are taken in turn")
 	flags.DurationVar(&f.duration, "duration", time.Second, "about how much `TIME` to spend timing each file")
 	flags.BoolVar(&f.asJSON, "json", false, "print a line of JSON per file")
 	flags.BoolVar(&f.asGo, "go", false, "print Go's benchmark format, for benchstat")
@@ -47,7 +48,7 @@ The script really runs, many times, with whatever it is granted and under the sa
 }
 
 func (a *app) bench(ctx context.Context, files []string, f benchFlags) error {
-	if err := spareSources(f.pprof, append(files, strings.TrimPrefix(f.input, "@"))...); err != nil {
+	if err := spareSources(f.pprof, append(files, strings.TrimPrefix(string(f.input), "@"))...); err != nil {
 		return err
 	}
 	reports, err := a.measure(ctx, files, f)
@@ -75,7 +76,7 @@ func (a *app) bench(ctx context.Context, files []string, f benchFlags) error {
 
 func (a *app) measure(ctx context.Context, files []string, f benchFlags) (reports []*profile.Report, err error) {
 	subject := profile.Subject{Duration: f.duration}
-	if subject.Inputs, err = a.readRecords(f.input, files...); err != nil {
+	if subject.Inputs, err = a.readRecords(string(f.input), files...); err != nil {
 		return nil, err
 	}
 	if subject.Base, err = a.newBase(base.Logger(slog.New(slog.DiscardHandler))); err != nil {

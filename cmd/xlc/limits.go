@@ -37,7 +37,8 @@ func (s *sandbox) registerLimits(flags *pflag.FlagSet) {
 	usual := base.DefaultLimits()
 	limit(base.ResourceFuel, "the `UNITS` of work per run, about one an instruction", strconv.FormatInt(usual.Fuel, 10),
 		parseAmount, base.Fuel)
-	limit(base.ResourceMemory, "the `BYTES` that a run can hold at once", showBytes(float64(usual.Memory)), parseAmount, base.Memory)
+	limit(base.ResourceMemory, "the `BYTES` that a run can hold at once", showBytes(float64(usual.Memory)), parseAmount,
+		base.Memory)
 	limit(base.ResourceDepth, "the `CALLS` under way at once", strconv.FormatInt(usual.Depth, 10), parseAmount, base.Depth)
 	limit(base.ResourceOutput, "the `BYTES` that a run can print and log", showBytes(float64(usual.Output)), parseAmount,
 		base.MaxOutput)

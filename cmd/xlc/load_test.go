@@ -16,13 +16,16 @@ func BenchmarkPrepare(b *testing.B) {
 	var hl, x strings.Builder
 	for i := range 250 {
 		fmt.Fprintf(&hl, ".v%d\nset-value:x:@.v%[1]d\n   math.add\n      get-value:x:@.arguments/*/n\n      .:int:%[1]d\n", i)
-		fmt.Fprintf(&hl, "log.info:x:@.v%d\n", i)
+		fmt.Fprintf(&hl, "math.increment:x:@.v%d\n", i)
 		fmt.Fprintf(&x, "(def v%d (+ (Assoc get 'n arguments) %[1]d))\n(display v%[1]d)\n", i)
 	}
 	for _, c := range []struct {
 		name, source string
 		option       base.Option
-	}{{"resolved.hl", hl.String(), base.Allow()}, {"general.hl", hl.String(), base.NoOptimize()}, {"a.x", x.String(), base.Allow()}} {
+	}{
+		{"resolved.hl", hl.String(), base.Allow()}, {"general.hl", hl.String(), base.NoOptimize()},
+		{"closed.x", x.String(), base.Allow()},
+	} {
 		sandbox, err := base.New(base.Allow(base.DefaultVocabulary()...), c.option)
 		require.NoError(b, err)
 		program, err := sandbox.Compile(c.name, c.source)

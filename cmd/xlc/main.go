@@ -47,7 +47,8 @@ func (a *app) rootCommand() *cobra.Command {
 A script can call only the slots in its vocabulary, which is proved before it runs, and what it may spend is limited.
 The default vocabulary touches no file, network or environment.
 
-Exit status: 0 done, 1 the script failed, 2 bad usage or unreadable input, 3 refused before running, 4 a limit was reached.`,
+Exit status: 0 done, 1 the script failed, 2 bad usage or unreadable input, 3 refused before running,
+4 a limit was reached.`,
 		Example: `  xlc run rule.hl --input '{"price": 120}'
   xlc check rule.hl --only 'if,mt,math.*,return'
   xlc batch rule.hl orders.jsonl`,

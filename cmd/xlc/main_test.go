@@ -75,6 +75,7 @@ func TestBadUsage(t *testing.T) {
 		"run - --lang lisp":                         "expected hl or x",
 		"run - --lang x --input @-":                 "cannot both come from standard input",
 		"run a.x --tree":                            "--tree needs Hyperlambda source",
+		"run a.hl --input ''":                       "not empty",
 		"run a.hl --input {":                        "bad input",
 		"run a.hl --input order.json":               "--input @order.json",
 		"run a.hl --input @order.json":              "cannot read the input",

@@ -39,7 +39,7 @@ func (a *app) writeFile(name string, write func(io.Writer) error) error {
 		err = file.Chmod(old.Mode() & fs.ModePerm)
 	}
 	if err == nil {
-		err = write(file)
+		err = cmp.Or(write(file), file.Sync())
 	}
 	if err = cmp.Or(err, file.Close()); err == nil {
 		err = os.Rename(draft, name)

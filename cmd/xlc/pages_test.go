@@ -20,13 +20,13 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the pages that the tests check")
 
-func assertCurrent(t *testing.T, path, want string) {
+func assertCurrent(t *testing.T, path, fresh string) {
 	if *update {
-		require.NoError(t, os.WriteFile(path, []byte(want), 0o644))
+		require.NoError(t, os.WriteFile(path, []byte(fresh), 0o644))
 	}
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
-	assert.Equal(t, string(page), want, "if the change is meant, run: go generate ./cmd/xlc")
+	assert.Equal(t, string(page), fresh, "if the change is meant, run: go generate ./cmd/xlc")
 }
 
 // TestPagesOfExamples replays the console blocks of each page, in one folder. "$ cat FILE" makes the file that it
@@ -91,7 +91,8 @@ func TestPageOfSlots(t *testing.T) {
 			if !groups[group][0].Granted {
 				grant = "with `" + grantingFlag("@"+group, group) + "`"
 			}
-			page = fmt.Appendf(page, "\n### @%s\n\nThe command grants these %s.\n\n| Slot | Signature | Does |\n|---|---|---|\n", group, grant)
+			page = fmt.Appendf(page, "\n### @%s\n\nThe command grants these %s.\n\n", group, grant)
+			page = append(page, "| Slot | Signature | Does |\n|---|---|---|\n"...)
 			for _, slot := range groups[group] {
 				page = fmt.Appendf(page, "| `%s` | %s | %s |\n", cell(slot.Name), prose(signatureOf(language, slot)), prose(slot.Help))
 			}

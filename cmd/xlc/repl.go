@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -33,8 +32,7 @@ Without a terminal there is no prompt: echoes go to standard output, and errors 
 			if r.interactive = isTerminal(a.stdin) && isTerminal(a.stdout); r.interactive {
 				return r.converse(cmd.Context())
 			}
-			// One buffer serves the REPL and the scripts, so that they read on from where the other stopped.
-			in := bufio.NewReader(r.out.before(a.stdin))
+			in := r.out.before(a.stdin)
 			if err := r.start(in); err != nil {
 				return err
 			}
@@ -47,7 +45,7 @@ type repl struct {
 	*app
 	language    base.Language
 	session     *base.Session
-	out         buffered
+	out         *buffered
 	interactive bool
 }
 

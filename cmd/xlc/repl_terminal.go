@@ -19,7 +19,8 @@ import (
 func (r *repl) converse(ctx context.Context) error {
 	editor := liner.NewLiner()
 	defer editor.Close()
-	if err := r.start(&typed{editor: editor}); err != nil {
+	in := &typed{wanted: make(chan struct{}), lines: make(chan string)}
+	if err := r.start(in); err != nil {
 		return err
 	}
 	editor.SetCtrlCAborts(true)
@@ -44,9 +45,7 @@ func (r *repl) converse(ctx context.Context) error {
 		case err != nil:
 			return err
 		}
-		interruptible, stop := signal.NotifyContext(ctx, os.Interrupt)
-		err = r.evaluate(interruptible, strings.NewReader(entry))
-		if stop(); err != nil {
+		if err := r.attend(ctx, entry, editor, in); err != nil {
 			return err
 		}
 	}
@@ -111,19 +110,47 @@ func keepHistory(editor *liner.State, language base.Language) (save func()) {
 	}
 }
 
-// typed is what a script reads from the terminal, a line at a time.
+// typed is what scripts read from the terminal. They ask from other goroutines, and only the REPL's may use the editor.
 type typed struct {
-	editor *liner.State
-	rest   strings.Reader
+	wanted chan struct{}
+	// lines answers each request, and is closed at the end of the input.
+	lines chan string
+	rest  strings.Reader
 }
 
 func (t *typed) Read(p []byte) (int, error) {
 	if t.rest.Len() == 0 {
-		line, err := t.editor.Prompt("? ")
-		if err != nil {
-			return 0, err
+		t.wanted <- struct{}{}
+		line, more := <-t.lines
+		if t.rest.Reset(line); more && line == "" {
+			return 0, nil
 		}
-		t.rest.Reset(line + "\n")
 	}
 	return t.rest.Read(p)
+}
+
+// attend evaluates an entry, and meanwhile prompts for what it reads. Ctrl-C stops it.
+func (r *repl) attend(ctx context.Context, entry string, editor *liner.State, in *typed) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+	done := make(chan error)
+	go func() { done <- r.evaluate(ctx, strings.NewReader(entry)) }()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-in.wanted:
+		}
+		switch line, err := editor.Prompt("? "); {
+		case err == nil:
+			in.lines <- line + "\n"
+		case errors.Is(err, liner.ErrPromptAborted):
+			stop()
+			err = <-done
+			in.lines <- ""
+			return err
+		default:
+			close(in.lines)
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -13,7 +12,7 @@ import (
 )
 
 type runFlags struct {
-	input        string
+	input        onceFlag
 	asJSON, tree bool
 }
 
@@ -32,14 +31,14 @@ Hyperlambda's result prints as Hyperlambda text. x-lang prints only what it disp
 		ValidArgsFunction: completeScripts,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.run(cmd.Context(), args[0], f) },
 	}
-	cmd.Flags().StringVar(&f.input, "input", "", "the input, as `JSON` or @FILE")
+	cmd.Flags().Var(&f.input, "input", "the input, as `JSON` or @FILE")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	cmd.Flags().BoolVar(&f.tree, "tree", false, "print Hyperlambda's whole tree as it is after the run")
 	return cmd
 }
 
 func (a *app) run(ctx context.Context, file string, f runFlags) error {
-	input, err := a.readInput(f.input, file)
+	input, err := a.readInput(string(f.input), file)
 	if err != nil {
 		return err
 	}
@@ -98,33 +97,3 @@ func printResult(w io.Writer, result base.Result, language base.Language, asJSON
 	}
 	return err
 }
-
-// buffered is standard output, written in large pieces unless a person is watching it.
-type buffered struct {
-	*bufio.Writer
-	watched bool
-}
-
-func (a *app) buffer() buffered { return buffered{bufio.NewWriter(a.stdout), isTerminal(a.stdout)} }
-
-func (b buffered) Write(p []byte) (int, error) {
-	n, err := b.Writer.Write(p)
-	if b.watched {
-		err = b.Flush()
-	}
-	return n, err
-}
-
-// before returns r, made to send what was printed before it waits for more.
-func (b buffered) before(r io.Reader) io.Reader {
-	return readerFunc(func(p []byte) (int, error) {
-		if err := b.Flush(); err != nil {
-			return 0, err
-		}
-		return r.Read(p)
-	})
-}
-
-type readerFunc func([]byte) (int, error)
-
-func (read readerFunc) Read(p []byte) (int, error) { return read(p) }

@@ -49,7 +49,8 @@ func (s *sandbox) register(root *cobra.Command) {
 	for _, name := range [...]string{"only", "allow", "deny"} {
 		cobra.CheckErr(root.RegisterFlagCompletionFunc(name, completeEntries))
 	}
-	cobra.CheckErr(root.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions([]string{"hl", "x"}, cobra.ShellCompDirectiveNoFileComp)))
+	extensions := cobra.FixedCompletions([]string{"hl", "x"}, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(root.RegisterFlagCompletionFunc("lang", extensions))
 }
 
 // registerExtern is for the commands that do not run the script.
