@@ -14,7 +14,7 @@ import (
 // What compiled code does is tested along with its runtime. These tests are about its shape.
 
 func signatures(name string) *bytecode.Signature {
-	if xlang.IsSpecialForm(name) || strings.Contains(" + - < = not eval List.map ", " "+name+" ") {
+	if xlang.IsSpecialForm(name) || strings.Contains(" + - < = not eval Base.eval List.map ", " "+name+" ") {
 		return &bytecode.Signature{Name: name, Max: bytecode.Many}
 	}
 	return nil

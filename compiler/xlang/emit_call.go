@@ -169,16 +169,16 @@ func (e *emitter) operate(n *node, callee, dst operand) {
 	if e.scope.open {
 		env = e.environment()
 	} else if e.unit.shared() && len(e.source.captures)+len(e.visible) <= maxSnapshot {
-		env = e.snapshot()
+		env = e.snapshot(e.visible)
 	}
 	e.locate(n)
 	e.intrinsic(Operate, dst, callee, e.datum(n.form), env)
 	e.called = true
 }
 
-// snapshot returns an environment that shows the closed variables that the function can reach.
-func (e *emitter) snapshot() operand {
-	variables := slices.Concat(e.source.captures, e.visible)
+// snapshot returns an environment that shows the variables that the function has captured, and some of its own.
+func (e *emitter) snapshot(own []*variable) operand {
+	variables := slices.Concat(e.source.captures, own)
 	slices.SortStableFunc(variables, func(a, b *variable) int { return cmp.Compare(a.scope.depth, b.scope.depth) })
 	var names []value.Value
 	operands := []operand{e.environment(), 0}
@@ -234,7 +234,12 @@ func (e *emitter) body(slot string) {
 	}
 	if len(f.watch.names) > 0 {
 		fresh := e.whileFresh(f.watch)
-		e.intrinsic(Resume, returned, e.datum(f.source), e.frame(f.scope, e.snapshot()))
+		var outer []*variable
+		if f.self != nil && f.self.alias != nil {
+			// The function has not captured the variable that it was defined as.
+			f.self.register, outer = f.self.incoming, append(outer, f.self)
+		}
+		e.intrinsic(Resume, returned, e.datum(f.source), e.frame(f.scope, e.snapshot(outer)))
 		e.place(fresh)
 	}
 	if f.loops && len(f.captures) <= maxLoaded {

@@ -39,6 +39,7 @@ func TestRebindingIsSeen(t *testing.T) {
 		{"(def run (fn (_ m y) (m y) y)) (run (op (v) e (eval (list 'set! v 9) e)) 1)", "9"},
 		{"(def f (fn (_ l) (def rest (rest l)) rest)) (list (f '(1 2)) (rest '(3)))", "((2) ())"},
 		{"(def f (fn (_ c) (if c (def first 7)) first)) (list (f #t) (f #f))", "(7 #<prim>)"},
+		{"(def f ((fn (_) (def h (fn (_ n) (if (< n 1) 'end (h (- n 1))))) h))) (def < =) (f 3)", "'end"},
 		{"(def List 5) (List inc)", "6"},
 		{"(def f (fn (_) #t)) (def #t 0) (f)", "0"},
 		{define + "(define not 3) (+ not 1)", "4"},
