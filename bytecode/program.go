@@ -56,6 +56,9 @@ type Capability struct {
 // Cap is an index in the capability table, counting from 1. Zero is no capability.
 type Cap int32
 
+// MaxScopeNesting is how many sandboxes may be inside one another.
+const MaxScopeNesting = 64
+
 // Scope is a sandbox whose vocabulary is the intersection of Entries, which are exact names, with its parent's.
 type Scope struct {
 	Parent  int32

@@ -87,16 +87,13 @@ func (v *verifier) narrow(vocabulary *Vocabulary) error {
 	}
 	v.scopes = append(make([]*Vocabulary, 0, len(v.Scopes)+1), vocabulary)
 	for _, scope := range v.Scopes {
-		if !in(scope.Parent, len(v.scopes)) || v.scopes[scope.Parent].Depth() > vocabulary.Depth()+MaxScopeNesting {
+		if !in(scope.Parent, len(v.scopes)) || v.scopes[scope.Parent].Depth() > vocabulary.Depth()+bytecode.MaxScopeNesting {
 			return malformed(value.Position{}, "scope %d has no parent, or is beyond the nesting limit", len(v.scopes))
 		}
 		v.scopes = append(v.scopes, v.scopes[scope.Parent].Exactly(scope.Entries))
 	}
 	return nil
 }
-
-// MaxScopeNesting is how many sandboxes may be written inside one another.
-const MaxScopeNesting = 64
 
 func (v *verifier) entry() error {
 	params := len(v.Input.Fields)

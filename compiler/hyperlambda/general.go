@@ -3,7 +3,6 @@ package hyperlambda
 import (
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
-	"github.com/xlc-vm/xlc/capcheck"
 	"github.com/xlc-vm/xlc/compiler"
 	"github.com/xlc-vm/xlc/compiler/hyperlambda/shape"
 )
@@ -41,9 +40,9 @@ func general(b *compiler.Builder, root *value.Node, wantTree bool) (err error) {
 	for i := range o.blocks {
 		block := &o.blocks[i]
 		if scopes[i] = scopes[block.outer]; block.sandboxes > o.blocks[block.outer].sandboxes {
-			if block.sandboxes > capcheck.MaxScopeNesting {
+			if block.sandboxes > bytecode.MaxScopeNesting {
 				return bytecode.Refuse(bytecode.Syntax, block.node.Position(),
-					"whitelists are nested deeper than the nesting limit of %d", capcheck.MaxScopeNesting)
+					"whitelists are nested deeper than the nesting limit of %d", bytecode.MaxScopeNesting)
 			}
 			scopes[i] = sandbox(b, scopes[i], block.node.Parent(), changes)
 		}

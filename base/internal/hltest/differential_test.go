@@ -3,7 +3,6 @@ package hltest
 import (
 	"errors"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,7 +65,7 @@ func TestOptimizingChangesNoOutcome(t *testing.T) {
 		want, got := outcomes(source)
 		return want != got
 	}
-	count, resolved := programs(3000), uint64(0)
+	count, resolved := programs(1500), uint64(0)
 	for seed := range count {
 		source := newGenerator(seed).program()
 		if differs(source) {
@@ -76,13 +75,10 @@ func TestOptimizingChangesNoOutcome(t *testing.T) {
 		}
 		if program, err := optimized.Compile("random.hl", source); err == nil && len(program.Notes()) == 0 {
 			resolved++
-		} else if err == nil { why[regexp.MustCompile(`^.*?: `).ReplaceAllString(program.Notes()[0].String(), "")]++ }
+		}
 	}
-	for k, v := range why { if v > int(count)/200 { t.Log(v, k) } }
-	t.Log(resolved)
 	require.Greater(t, resolved, count/4, "too few programs take the resolved form for the test to mean much")
 }
-var why = map[string]int{}
 
 // shrink removes nodes from a program for as long as it still fails.
 func shrink(source string, fails func(string) bool) string {

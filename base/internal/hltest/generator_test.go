@@ -444,6 +444,10 @@ func (g *generator) root() {
 }
 
 func (g *generator) program() string {
+	if g.chance(15) {
+		// This leaves the program in the general form, and its loops and functions to be resolved when they are hot.
+		g.line("eval")
+	}
 	g.root()
 	return g.out.String()
 }

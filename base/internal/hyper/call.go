@@ -25,7 +25,7 @@ func callSlots() []vm.Slot {
 		control("execute", bytecode.Calls, execute, usage,
 			"Replaces the expressions in its children by what they match, and calls a dynamic slot."),
 		control("try-signal", bytecode.Calls, trySignal, usage, "Calls a dynamic slot if there is one."),
-		control("invoke", bytecode.Builds, invoke, "expression; [arguments]",
+		control("invoke", bytecode.Builds|bytecode.Calls, invoke, "expression; [arguments]",
 			"Calls a copy of the match, with its children as .arguments."),
 		control("eval", bytecode.Builds, eval, "[expression]; [statements]",
 			"Runs the children of each match in place, or else its own."),
@@ -212,26 +212,38 @@ func (s *state) signal(t *vm.Thread, name string, n *value.Node, required bool) 
 	return value.Nil, fmt.Errorf("%w named %s", ErrNoSlot, value.Excerpt(name))
 }
 
-func (s *state) callDynamic(t *vm.Thread, callee *dynamicSlot, n *value.Node) (value.Value, error) {
-	body, err := callee.body.Copy(&t.Meter)
-	if err != nil {
-		return value.Nil, err
-	}
+func (s *state) callDynamic(t *vm.Thread, callee *dynamicSlot, n *value.Node) (result value.Value, err error) {
 	outward := callee.scope != s.scope
 	var arguments *value.Node
 	if n.First() != nil {
 		if arguments, err = s.pass(t, n, outward); err != nil {
 			return value.Nil, err
 		}
-		body.InsertBefore(arguments, body.First())
 	}
-	result, err := s.call(t, body, frame{scope: callee.scope, program: callee.program})
-	if err != nil && arguments != nil {
-		// The caller may have a reference to an argument, which must not lead into the callee.
-		arguments.Detach()
+	inside := frame{scope: callee.scope, program: callee.program}
+	result, ran, err := callee.resolved(t, s, inside, arguments)
+	if !ran && err == nil {
+		result, err = s.callCopy(t, callee.body, inside, arguments)
 	}
 	if err == nil && outward {
 		return private(t, result)
+	}
+	return result, err
+}
+
+// callCopy calls a copy of a stored body.
+func (s *state) callCopy(t *vm.Thread, stored *value.Node, inside frame, arguments *value.Node) (value.Value, error) {
+	body, err := stored.Copy(&t.Meter)
+	if err != nil {
+		return value.Nil, err
+	}
+	if arguments != nil {
+		body.InsertBefore(arguments, body.First())
+	}
+	result, err := s.call(t, body, inside)
+	if err != nil && arguments != nil {
+		// The caller may have a reference to an argument, which must not lead into the callee.
+		arguments.Detach()
 	}
 	return result, err
 }

@@ -19,6 +19,7 @@ type dynamicSlot struct {
 	body    *value.Node
 	scope   *scope
 	program *vm.Program
+	hot
 }
 
 func dynamicSlots() []vm.Slot {
@@ -75,7 +76,7 @@ func createSlot(t *vm.Thread, n *value.Node) error {
 	if s.scope.slots == nil {
 		s.scope.slots = map[string]*dynamicSlot{}
 	}
-	s.scope.slots[name] = &dynamicSlot{body, s.scope, s.program}
+	s.scope.slots[name] = &dynamicSlot{body: body, scope: s.scope, program: s.program}
 	return nil
 }
 

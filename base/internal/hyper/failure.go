@@ -123,6 +123,8 @@ func rethrow(_ *vm.Thread, args []value.Value) (value.Value, error) {
 
 func try(t *vm.Thread, n *value.Node) error {
 	s := stateOf(t)
+	defer func(outer bool) { s.trying = outer }(s.trying)
+	s.trying = true
 	err := s.run(t, n)
 	if t.Halted() != nil {
 		return t.Halted()

@@ -1,6 +1,7 @@
 package hyper
 
 import (
+	"github.com/xlc-vm/xlc/base/internal/text"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/compiler/hyperlambda"
@@ -20,6 +21,9 @@ func inherentSlots() []vm.Slot {
 		inherent("%rethrow", 1, vm.NotFast, rethrow, "Raises a caught failure again."),
 		inherent("%holder", 1, vm.NotFast, asHolder, "A result as a node."),
 		inherent("%set", 1, vm.NotFast, isSet, "Whether a result ends its block."),
+		inherent("%value", 1, vm.FastValue, soleValue, "The value of a selection's match, if it has exactly one."),
+		inherent("%one", 1, vm.NotFast, onlyMatch, "A selection, which must not have several matches."),
+		inherent("%name", 1, vm.NotFast, asName, "A value as the name of a node."),
 		inherent("%first", 1, vm.FastFirst, first, "The first of a pair."),
 		inherent("%rest", 1, vm.FastRest, rest, "The second of a pair."),
 	}
@@ -93,4 +97,20 @@ func rest(_ *vm.Thread, args []value.Value) (value.Value, error) {
 		return pair.Rest, nil
 	}
 	return value.Nil, errOperand
+}
+
+func soleValue(_ *vm.Thread, args []value.Value) (value.Value, error) {
+	if args[0].Count() > 1 {
+		return value.Nil, nil
+	}
+	return args[0].OneValue()
+}
+
+func asName(t *vm.Thread, args []value.Value) (value.Value, error) {
+	return text.Result(text.Of(&t.Meter, args[0]))
+}
+
+func onlyMatch(_ *vm.Thread, args []value.Value) (value.Value, error) {
+	n, err := args[0].One()
+	return value.Match(n), err
 }

@@ -3,6 +3,7 @@ package hyper
 import (
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/compiler/hyperlambda"
 	"github.com/xlc-vm/xlc/vm"
 )
 
@@ -48,7 +49,10 @@ func runWhile(t *vm.Thread, n *value.Node) error {
 		if err = s.run(t, body); err != nil || s.result.IsSet() {
 			return err
 		}
-		err = loop.reset(t)
+		if err = loop.reset(t); err == nil {
+			// Resolved code does all the passes that are left. The last test is done again here, to leave its mark.
+			_, _, err = loop.resolved(t, hyperlambda.While)
+		}
 	}
 	if err == nil {
 		n.SetValue(value.Bool(false))
@@ -78,6 +82,9 @@ func forEach(t *vm.Thread, n *value.Node) error {
 // pass runs the body for an item, and resets it.
 func (b *loopBody) pass(t *vm.Thread, item *value.Node) error {
 	b.lend(item)
+	if result, ran, err := b.resolved(t, hyperlambda.Pass, item); ran || err != nil {
+		return b.state.accept(t, result, err)
+	}
 	if _, err := b.head(t, ".dp", value.Reference(item)); err != nil {
 		return err
 	}
@@ -148,6 +155,9 @@ func runSort(t *vm.Thread, n *value.Node) error {
 
 // compare runs the body of a sort for two nodes, resets it, and returns the value of .result.
 func (b *loopBody) compare(t *vm.Thread, sides *value.Pair) (value.Value, error) {
+	if order, ran, err := b.resolved(t, hyperlambda.Comparison, sides.First.Match(), sides.Rest.Match()); ran || err != nil {
+		return order, err
+	}
 	if _, err := b.head(t, ".rhs", value.Reference(sides.Rest.Match())); err != nil {
 		return value.Nil, err
 	}

@@ -23,6 +23,7 @@ type loopBody struct {
 	// references is the state's count when the nodes were made, and exposed whether they may be known elsewhere anyway.
 	references uint64
 	exposed    bool
+	hot
 }
 
 // part is what one node was, and the node that now stands for it.
@@ -48,6 +49,7 @@ func (b *loopBody) Measure(s *value.Sizer) {
 	for _, head := range b.heads {
 		s.Node(head)
 	}
+	s.Add(b.args...)
 }
 
 // snapshot records the children of a loop, until the running slot returns.

@@ -9,8 +9,8 @@ import (
 // No statement starts while the result is set, so each of these simply replaces it.
 func resultSlots() []vm.Slot {
 	return []vm.Slot{
-		withFunc(control("return", 0, returnAny, "[value]; [nodes]",
-			"Returns its children, or its value, or what its expression matches."), 1, 1, returned),
+		withFast(withFunc(control("return", 0, returnAny, "[value]; [nodes]",
+			"Returns its children, or its value, or what its expression matches."), 1, 1, returned), vm.FastValue),
 		control("return-value", 0, returnValue, "value", "Returns its resolved value."),
 		withFunc(control("return-nodes", 0, returnNodes, "[expression]; [nodes]",
 			"Returns copies of the matches, or else its children."), 1, 1, returnedNodes),

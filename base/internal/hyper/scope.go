@@ -100,8 +100,8 @@ func (c *scope) inner(t *vm.Thread, vocabulary *capcheck.Vocabulary) (*scope, er
 // checkDepth bounds the levels of a vocabulary, since every question to it takes time in proportion.
 func checkDepth(t *vm.Thread, vocabulary *capcheck.Vocabulary) error {
 	levels := vocabulary.Depth() - t.Host().Vocabulary.Depth()
-	if levels > capcheck.MaxScopeNesting {
-		return fmt.Errorf("whitelists are nested deeper than the nesting limit of %d", capcheck.MaxScopeNesting)
+	if levels > bytecode.MaxScopeNesting {
+		return fmt.Errorf("whitelists are nested deeper than the nesting limit of %d", bytecode.MaxScopeNesting)
 	}
 	return t.Spend(levels * (levels + 10*lookupCost))
 }

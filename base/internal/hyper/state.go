@@ -27,6 +27,9 @@ type state struct {
 	loaded     map[string]*vm.Function
 	loadedSize int
 	names      []byte
+	// parts has the resolved code, or nil, for each hot part that this run has described.
+	parts     map[string]*vm.Program
+	partsSize int
 	// marks has an entry per vocabulary that nodes have left.
 	marks map[string]*mark
 }
@@ -41,6 +44,8 @@ type frame struct {
 	boundary boundary
 	// reviewed is the count of edits when all the code in the running block was checked against the vocabulary, or 0.
 	reviewed uint64
+	// trying is whether a try of this tree is under way.
+	trying bool
 }
 
 // boundary says what a result is about to leave.
@@ -72,7 +77,7 @@ func Vocabulary(t *vm.Thread) *capcheck.Vocabulary { return stateOf(t).scope.voc
 
 // Measure implements value.Object.
 func (s *state) Measure(sizer *value.Sizer) {
-	sizer.Bytes(int(unsafe.Sizeof(*s)) + cap(s.operands)*value.ValueSize + cap(s.names) + s.loadedSize)
+	sizer.Bytes(int(unsafe.Sizeof(*s)) + cap(s.operands)*value.ValueSize + cap(s.names) + s.loadedSize + s.partsSize)
 	sizer.Add(s.operands...)
 	sizer.Add(s.result, value.Of(&s.host))
 	if s.scope != nil {

@@ -190,12 +190,12 @@ func (r *resolver) passArguments(n *node, f *function) (args []operand) {
 		switch given := n.named(parameter.name, make([]int, 0, 1)); {
 		case len(given) == 0 && (parameter.nested || parameter.counted || parameter.reference):
 			args = append(args, r.absent())
-		case parameter.reference && n.children[given[0]].item != nil:
+		case parameter.reference && n.children[given[0]].item != nil && f.scope == r.unit.scope:
 			item := *n.children[given[0]].item
 			r.mustChange(n, item, 0)
 			args = append(args, item.start)
 		case parameter.reference:
-			r.refuse(n, "%s is given something other than a reference", parameter.name)
+			r.refuse(n, "%s is given no reference, or one that leaves its whitelist", parameter.name)
 		case len(given) == 0:
 			args = append(args, r.null())
 		case parameter.nested:

@@ -55,6 +55,7 @@ type compiled struct {
 type scope struct {
 	outer     *scope
 	number    int32
+	depth     int
 	entries   []string
 	functions map[string]*function
 }
@@ -75,6 +76,11 @@ func (r *resolver) newFunction(name string, root *node, in *scope) *function {
 // newScope finds the dynamic slots that root defines. They are known only if each is defined once, and for certain.
 func (r *resolver) newScope(root *node, outer *scope) *scope {
 	s := &scope{outer: outer}
+	if outer != nil {
+		if s.depth = outer.depth + 1; s.depth >= bytecode.MaxScopeNesting {
+			r.refuse(root, "whitelists are nested too deeply")
+		}
+	}
 	for _, n := range root.children {
 		if n.form != formDefine {
 			continue
@@ -166,9 +172,6 @@ func (r *resolver) whitelist(n *node) {
 
 // call compiles signal, execute, try-signal and invoke.
 func (r *resolver) call(n *node) {
-	if !n.signature.Has(bytecode.Calls) {
-		r.refuse(n, "GATE")
-	}
 	if n.name == "execute" {
 		r.unwrapLists(n)
 	}
@@ -207,7 +210,8 @@ func (r *resolver) dynamicSlot(n *node) *function {
 
 func (r *resolver) signalHost(n *node, name string) {
 	host := r.Signatures(name)
-	if host == nil || host.Group != "host" || host.Children != bytecode.Listed || r.unit.scope.outer != nil || r.outside != nil {
+	if host == nil || host.Group != "host" || host.Children != bytecode.Listed || r.unit.scope.outer != nil ||
+		r.outside != nil || n.name == "try-signal" {
 		r.refuse(n, "the program does not define the dynamic slot %s", name)
 	}
 	var args []operand

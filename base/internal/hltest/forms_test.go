@@ -1,0 +1,157 @@
+package hltest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/xlc-vm/xlc/base"
+)
+
+// idioms are what real programs do most. Each repeats its work for every item of the input.
+var idioms = map[string]string{
+	"a counting loop": `
+.i:int:0
+get-count:x:@.arguments/*/items/*
+while
+   lt:x:@.i
+      .:x:@get-count
+   .lambda
+      math.increment:x:@.i
+return:x:@.i`,
+	"fields of items": `
+.sum:long:0
+for-each:x:@.arguments/*/items/*
+   math.multiply:x:@.dp/#/*/n
+      .:int:2
+   math.increment:x:@.sum
+      get-value:x:@math.multiply
+return:x:@.sum`,
+	"a result list": `
+.out
+for-each:x:@.arguments/*/items/*
+   unwrap:x:+/*/*/*
+   add:x:@.out
+      .
+         .
+            m:x:@.dp/#/*/n
+get-count:x:@.out/*
+return:x:-`,
+	"a call with arguments": `
+slots.create:double
+   math.multiply:x:@.arguments/*/n
+      .:int:2
+   return:x:-
+.sum:long:0
+for-each:x:@.arguments/*/items/*
+   unwrap:x:+/*
+   signal:double
+      n:x:@.dp/#/*/n
+   math.increment:x:@.sum
+      get-value:x:@signal
+return:x:@.sum`,
+	"string building": `
+.text
+for-each:x:@.arguments/*/items/*
+   set-value:x:@.text
+      strings.builder
+         strings.builder.append:x:@.dp/#/*/n
+return:x:@.text`,
+	"recursion": `
+slots.create:down
+   if:x:@.arguments/*/n
+      math.subtract:x:@.arguments/*/n
+         .:int:1
+      execute:down
+         n:x:@math.subtract
+   return:done
+for-each:x:@.arguments/*/items/*
+   signal:down
+      n:int:3
+return:finished`,
+}
+
+func items(count int) base.JSON {
+	return base.JSON(`{"items":[` + strings.Repeat(`{"n":1},`, count-1) + `{"n":2}]}`)
+}
+
+func measure(t *testing.T, source string, options ...base.Option) (result string, fuel int64, notes []base.Diagnostic) {
+	t.Helper()
+	b, err := base.New(append(options, base.Allow("@pure"))...)
+	require.NoError(t, err)
+	program, err := b.Compile("idiom.hl", source)
+	require.NoError(t, err)
+	prepared, err := program.Prepare(items(5000))
+	require.NoError(t, err)
+	outcome, err := program.Run(t.Context(), prepared)
+	require.NoError(t, err)
+	result, err = outcome.Text()
+	require.NoError(t, err)
+	return result, outcome.Usage().Fuel, program.Notes()
+}
+
+func TestIdiomsAreResolved(t *testing.T) {
+	for name, source := range idioms {
+		t.Run(name, func(t *testing.T) {
+			want, generalFuel, _ := measure(t, source, base.NoOptimize())
+			got, fuel, notes := measure(t, source)
+			assert.Empty(t, notes)
+			assert.Equal(t, want, got)
+			assert.Less(t, fuel, generalFuel/3)
+		})
+	}
+}
+
+func TestAnUnpredictableStatementSlowsOnlyItself(t *testing.T) {
+	const unpredictable = ".code\nadd:x:@.code\n   hyper2lambda:\"get-value:1\"\neval:x:@.code"
+	for name, source := range idioms {
+		t.Run(name, func(t *testing.T) {
+			want, generalFuel, _ := measure(t, unpredictable+source, base.NoOptimize())
+			got, fuel, notes := measure(t, unpredictable+source)
+			assert.NotEmpty(t, notes)
+			assert.Equal(t, want, got)
+			assert.Less(t, fuel, generalFuel*2/3)
+			_, again, _ := measure(t, unpredictable+source)
+			assert.Equal(t, fuel, again)
+		})
+	}
+}
+
+func TestAFailureInAHotLoopHasItsPlace(t *testing.T) {
+	b, err := base.New(base.Allow("@pure"))
+	require.NoError(t, err)
+	_, err = b.Eval(t.Context(), "hot.hl", `eval
+for-each:x:@.arguments/*/items/*
+   math.divide:int:1
+      math.subtract:x:@.dp/#/*/n
+         .:int:2
+`, items(100))
+	var failure *base.ScriptError
+	require.ErrorAs(t, err, &failure)
+	assert.Equal(t, "hot.hl:3:4", failure.Position.String())
+	assert.Contains(t, failure.Report(), "math.divide:int:1")
+}
+
+func TestAHotSlotCanBeRedefined(t *testing.T) {
+	got, _, _ := measure(t, `
+slots.create:inner
+   return:int:1
+slots.create:outer
+   signal:inner
+   return:x:-
+.sum:int:0
+for-each:x:@.arguments/*/items/*
+   if
+      eq:x:@.sum
+         .:int:100
+      .lambda
+         slots.create:inner
+            return:int:2
+   math.increment:x:@.sum
+      signal:outer
+return:x:@.sum`)
+	assert.Equal(t, fmt.Sprintf(":int:%d\n", 100+2*4900), got)
+}
