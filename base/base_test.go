@@ -131,7 +131,7 @@ func TestStaticRefusesWhatIsDynamic(t *testing.T) {
 		program := must(usual(t).Compile(name, source))
 		assert.True(t, program.Dynamic())
 		_, err := reload(usual(t, base.Static()), program)
-		assert.ErrorAs(t, err, new(*base.CapabilityError))
+		require.ErrorAs(t, err, new(*base.CapabilityError))
 	}
 	for name, source := range rules {
 		assert.False(t, must(usual(t, base.Static()).Compile(name, source)).Dynamic())
@@ -189,7 +189,10 @@ eval:x:-`,
 				var first base.Usage
 				for pass := range 20 {
 					result, err := program.Run(t.Context(), inputs[i%len(inputs)])
-					assert.NoError(t, err, name)
+					if err != nil {
+						t.Error(name, err)
+						return
+					}
 					got, _ := base.As[int](result)
 					if assert.Equal(t, 6, got, name); pass == 0 {
 						first = result.Usage()
@@ -214,7 +217,7 @@ func TestDeclaredInput(t *testing.T) {
 		for _, input := range []any{priced{"dear"}, priced{[]int{1}}, base.JSON(`{"price":"dear"}`)} {
 			_, err := b.Eval(t.Context(), "a.hl", source, input)
 			require.ErrorAs(t, err, new(*base.InputError))
-			assert.ErrorContains(t, err, `field "price"`)
+			require.ErrorContains(t, err, `field "price"`)
 		}
 		assert.Equal(t, "7", evalJSON(t, b, "a.hl", ".arguments\n   n:int:7\nreturn:x:@.arguments/*/n", nil))
 	}

@@ -56,7 +56,8 @@ func (s *settings) bind(b binding) error {
 	}
 	for _, language := range languages {
 		if catalog.Of(language).Find(b.name) != nil {
-			return fmt.Errorf("cannot bind %q: %v has a slot of that name; choose another, such as %q", b.name, language, "my-"+b.name)
+			return fmt.Errorf("cannot bind %q: %v has a slot of that name; choose another, such as %q",
+				b.name, language, "my-"+b.name)
 		}
 	}
 	s.bindings = append(slices.DeleteFunc(s.bindings, func(earlier binding) bool { return earlier.name == b.name }), b)

@@ -78,7 +78,8 @@ func TestArgumentsAreChecked(t *testing.T) {
 }
 
 func TestAScriptCatchesAnErrorButNotAPanic(t *testing.T) {
-	b := usual(t, base.Bind("fails", func() error { return errors.New("no stock") }), base.Bind("panics", func() { panic("bug") }))
+	b := usual(t, base.Bind("fails", func() error { return errors.New("no stock") }),
+		base.Bind("panics", func() { panic("bug") }))
 	assert.Equal(t, `"no stock"`, evalJSON(t, b, "a.x", "(guard (e (Str str e)) (fails))", nil))
 	assert.Equal(t, `"no stock"`, evalJSON(t, b, "a.hl", "try\n   fails\n.catch\n   return:x:@.arguments/*/message", nil))
 	for name, source := range map[string]string{"a.x": "(guard (e 1) (panics))", "a.hl": "try\n   panics\n.catch"} {

@@ -58,7 +58,8 @@ func ExampleAlloc() {
 		}
 		return strings.Repeat(" ", int(width)), nil
 	}
-	_, err := must(base.New(base.Bind("pad", pad), base.Memory(1<<20))).Eval(context.Background(), "a.hl", "pad:2000000000", nil)
+	b := must(base.New(base.Bind("pad", pad), base.Memory(1<<20)))
+	_, err := b.Eval(context.Background(), "a.hl", "pad:2000000000", nil)
 	fmt.Println(err)
 	// Output: a.hl:1:1: the memory limit of 1048576 bytes was reached
 }

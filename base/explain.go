@@ -152,7 +152,8 @@ func (d *Diagnostic) trace(sites []vm.Site) {
 			continue
 		}
 		// Code that was made at run time has no name, and its places are those of the program that made it.
-		if program := site.Function.Program.Portable; program.Name != "" && (program.Name != text.name || program.Source != text.source) {
+		program := site.Function.Program.Portable
+		if program.Name != "" && (program.Name != text.name || program.Source != text.source) {
 			text = sourceText{name: program.Name, source: program.Source}
 		}
 		d.Stack = append(d.Stack, Frame{site.Function.Portable.Name, text.locate(site.Instr.Position)})

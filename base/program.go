@@ -72,7 +72,9 @@ func refuseDynamic(linked *vm.Program) error {
 			}
 			if slot := linked.Slots[instr.Cap-1]; slot.Has(bytecode.Builds) && !slot.Has(bytecode.Inherent) {
 				message := fmt.Sprintf("the slot %q builds code at run time, and only static programs may run here", slot.Name)
-				refused = append(refused, bytecode.Diagnostic{Kind: bytecode.Forbidden, Message: message, Position: instr.Position})
+				refused = append(refused, bytecode.Diagnostic{
+					Kind: bytecode.Forbidden, Message: message, Position: instr.Position,
+				})
 			}
 		}
 	}

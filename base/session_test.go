@@ -58,7 +58,8 @@ func TestABoundFunctionSharesItsSessionsBudget(t *testing.T) {
 		base.Hyperlambda: "slots.create:f\n   again\nsignal:f",
 	} {
 		var s *base.Session
-		s = usual(t, base.Depth(100), base.Bind("again", func(ctx context.Context) { _, _ = s.Call(ctx, "f") })).Session(language)
+		again := func(ctx context.Context) { _, _ = s.Call(ctx, "f") }
+		s = usual(t, base.Depth(100), base.Bind("again", again)).Session(language)
 		_, err := s.Eval(t.Context(), source)
 		requireLimit(t, err, base.ResourceDepth)
 	}
@@ -67,14 +68,16 @@ func TestABoundFunctionSharesItsSessionsBudget(t *testing.T) {
 func TestEvalEachKnowsWhereItIs(t *testing.T) {
 	in := strings.NewReader("\uFEFF1 (error 'a)\r\n(Io read) (data)\n  )\n(+ 1\n   (error 'b)) (")
 	var got []string
-	for result, err := range usual(t, base.Allow("@stdin"), base.Stdin(in)).Session(base.XLang).EvalEach(t.Context(), "in", in) {
+	s := usual(t, base.Allow("@stdin"), base.Stdin(in)).Session(base.XLang)
+	for result, err := range s.EvalEach(t.Context(), "in", in) {
 		if err == nil {
 			got = append(got, must(result.Text()))
 		} else {
 			got = append(got, fmt.Sprint(base.Diagnostics(err)[0].Kind, " on line ", base.Diagnostics(err)[0].Line))
 		}
 	}
-	assert.Equal(t, []string{"1", "script on line 1", "('data)", "syntax on line 3", "script on line 5", "syntax on line 5"}, got)
+	want := []string{"1", "script on line 1", "('data)", "syntax on line 3", "script on line 5", "syntax on line 5"}
+	assert.Equal(t, want, got)
 }
 
 func TestAChildSessionCannotReachItsParent(t *testing.T) {
@@ -94,7 +97,9 @@ func TestAChildSessionCannotReachItsParent(t *testing.T) {
 
 func TestHandlersAreChecked(t *testing.T) {
 	s := usual(t).Session(base.XLang)
-	for _, handlers := range []base.Handlers{{Write: "text"}, {Ops: map[string]any{">": fmt.Sprint}}, {Call: func(chan int) {}}} {
+	for _, handlers := range []base.Handlers{
+		{Write: "text"}, {Ops: map[string]any{">": fmt.Sprint}}, {Call: func(chan int) {}},
+	} {
 		_, err := s.DefineType("T", handlers)
 		require.Error(t, err)
 	}

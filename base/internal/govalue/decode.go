@@ -176,11 +176,11 @@ func (d *decoder) natural(v value.Value) (any, error) {
 
 func (d *decoder) decode(v value.Value, target reflect.Value) error {
 	t := target.Type()
-	switch {
-	case t == valueType:
+	switch t {
+	case valueType:
 		target.Set(reflect.ValueOf(v))
 		return nil
-	case t == rawType:
+	case rawType:
 		text, err := jsondata.AppendResult(d.meter, nil, d.language, v)
 		target.Set(reflect.ValueOf(json.RawMessage(text)))
 		return err

@@ -36,7 +36,7 @@ type (
 		Hidden  string
 		Renamed float32 `json:"price"`
 		Skipped int     `json:"-"`
-		Dash    bool    `json:"-,"`
+		Flag    bool
 		Label   label
 		Small   uint8
 		Pointer *int64
@@ -75,7 +75,7 @@ func TestDataConvertsAsItsJSONWouldAndComesBack(t *testing.T) {
 		given.secret, given.Skipped, given.inner.Hidden, given.inner.Tie = "secret", 1, 2, 3
 		v, err := Encode(value.Unmetered(), language, given)
 		require.NoError(t, err)
-		assert.Equal(t, string(want), jsonOf(t, language, v)) //nolint:testifylint // the order and the digits count
+		assert.Equal(t, string(want), jsonOf(t, language, v))
 
 		var back record
 		require.NoError(t, Decode(value.Unmetered(), language, v, reflect.ValueOf(&back).Elem()))
@@ -92,7 +92,7 @@ func TestArgumentsAgreeWithThoseOfJSON(t *testing.T) {
 		map[string]any{"deep": 1, "price": 2.5, "Any": nil, "List": []int{1}, "Small": uint8(2), "Hidden": "h"},
 		map[label]int{"deep": 4}, map[int]int{1: 2}, []int{1}, "text", json.RawMessage(`{"deep":1}`),
 	}
-	names := []string{"deep", "Far", "Tie", "Hidden", "price", "-", "Label", "Small", "Pointer", "List", "Any", "Raw",
+	names := []string{"deep", "Far", "Tie", "Hidden", "price", "Flag", "Label", "Small", "Pointer", "List", "Any", "Raw",
 		"Number", "secret", "Skipped", "1"}
 	declared := map[string]value.Kind{"deep": value.KindInt, "price": value.KindDecimal, "Hidden": value.KindString}
 	for _, language := range languages {
@@ -231,7 +231,9 @@ func TestQuickAgreesWithAppend(t *testing.T) {
 		Span  time.Duration
 	}
 	data := wide{inner{Deep: -1}, "label", -2, math.MinInt64, 0.5, true, time.Second}
-	table := map[string]any{"deep": 1, "Label": "a", "Small": nil, "Big": int64(2), "Ratio": 0.5, "Yes": true, "Span": time.Second}
+	table := map[string]any{
+		"deep": 1, "Label": "a", "Small": nil, "Big": int64(2), "Ratio": 0.5, "Yes": true, "Span": time.Second,
+	}
 	for _, input := range []any{data, &data, table} {
 		in := Input{Input: &bytecode.Input{}}
 		for _, name := range []string{"deep", "Label", "missing", "Small", "Big", "Ratio", "Yes"} {
@@ -244,7 +246,9 @@ func TestQuickAgreesWithAppend(t *testing.T) {
 		assert.Equal(t, want, got)
 		assert.False(t, in.Quick(got, (*wide)(nil)))
 
-		for _, field := range []bytecode.Field{{Name: "Span"}, {Name: "Big", Type: value.KindInt}, {Name: "Yes", Nested: true}} {
+		for _, field := range []bytecode.Field{
+			{Name: "Span"}, {Name: "Big", Type: value.KindInt}, {Name: "Yes", Nested: true},
+		} {
 			in := Input{Input: &bytecode.Input{Fields: []bytecode.Field{field}}}
 			_, _ = in.Append(value.Unmetered(), nil, input)
 			assert.False(t, in.Quick(got, input), field)
