@@ -17,6 +17,11 @@ func apply(t *vm.Thread, env *environment, callee value.Value, args []value.Valu
 	case *vm.Closure:
 		return t.TailCall(callee, args...)
 	case *object.Primitive:
+		if o.Slot.Name == primRefName {
+			if err := reach(t, o.Base, object.Current(t), errForeignCatalogue); err != nil {
+				return value.Nil, err
+			}
+		}
 		if !usesEnvironment(o.Slot) {
 			return callSlot(t, o.Slot, args)
 		}

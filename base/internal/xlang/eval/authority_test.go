@@ -58,6 +58,7 @@ func TestAChildReachesOnlyWhatItWasHanded(t *testing.T) {
 		"(each their-if)":                                foreign,
 		"(call here)":                                    foreign,
 		"(each (unwrap wrapped-eval))":                   foreign,
+		"(spread ref)":                                   "the prim-ref of another base",
 		"(call def)":                                     foreign,
 		"(call fn)":                                      foreign,
 		"(each eval)":                                    foreign,

@@ -85,7 +85,11 @@ func owner(v value.Value) *object.Base {
 // lend returns what a base gets when it is handed v. An operative of an ancestor becomes the base's own, or the base
 // could hand it back as a callback, and so have forms evaluated in the ancestor's environment.
 func lend(t *vm.Thread, v value.Value, b *object.Base) (value.Value, error) {
-	if from := owner(v); from == nil || from == b || reach(t, from, b, errForeignOperative) != nil {
+	from := owner(v)
+	if p, ok := value.As[*object.Primitive](v); ok && p.Slot.Name == primRefName {
+		from = p.Base
+	}
+	if from == nil || from == b || reach(t, from, b, errForeignOperative) != nil {
 		return v, t.Halted()
 	}
 	switch o := v.Object().(type) {

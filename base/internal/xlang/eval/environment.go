@@ -45,7 +45,7 @@ func (e *environment) Measure(s *value.Sizer) {
 
 var (
 	errForeignEnvironment = errors.New("the environment is out of this base's reach")
-	errNoEnvironment      = errors.New("an operative cannot reach the variables of this call, which was compiled without it in sight")
+	errNoEnvironment      = errors.New("this call was compiled without an operative in sight, and has no environment")
 )
 
 // environmentOf returns the environment that an operand stands for. Nil is the root of the running code's base.

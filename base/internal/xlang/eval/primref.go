@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
@@ -8,6 +9,11 @@ import (
 	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/vm"
 )
+
+// prim-ref gives what its caller was granted, so as a value it belongs to a base, as an operative does.
+const primRefName = "prim-ref"
+
+var errForeignCatalogue = errors.New("the prim-ref of another base cannot be used in this one")
 
 // catalogued returns the slot behind an entry of prim-ref's catalogue, or "", and the type of its value.
 func catalogued(group, name string) (slot string, kind object.Builtin) {

@@ -60,7 +60,7 @@ func evaluation() []vm.Slot {
 		slot("wrap", 1, 1, "callable", "Makes a procedure that evaluates its operands for an operative.", wrap),
 		slot("unwrap", 1, 1, "wrapped", "Gives what wrap was given.", unwrap),
 		slot("error", 1, 1, "x", "Raises a value.", raise),
-		slot("prim-ref", 2, 2, "group name", "Gives a granted primitive from the catalogue, or nil.", primRef),
+		slot(primRefName, 2, 2, "group name", "Gives a granted primitive from the catalogue, or nil.", primRef),
 	}
 }
 
