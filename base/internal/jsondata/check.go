@@ -42,31 +42,53 @@ func errorAt(text string, offset int, message string) error {
 const byteOrderMark = "\uFEFF"
 
 // open checks that text is strict JSON, and returns a cursor at its value. A byte order mark is ignored.
-// Text that skim, if there is one, knows to be valid is spared the validator.
-func open(text string, skim func(string) bool) (cursor, error) {
+func open(text string) (cursor, error) {
 	text = strings.TrimPrefix(text, byteOrderMark)
 	c := cursor{text: text, escapes: strings.IndexByte(text, '\\') >= 0}
-	// The validator recurses without a limit, and looks at neither the encoding nor the pairing of surrogates.
-	if at := tooDeep(text); at >= 0 {
-		return c, errorAt(text, at, fmt.Sprintf("the nesting limit of %d levels was passed", bytecode.MaxNesting))
-	}
-	if !utf8.ValidString(text) {
-		return c, errorAt(text, InvalidUTF8(text), "the text is not UTF-8; save it in that encoding")
-	}
-	if (skim == nil || !skim(text)) && !gjson.Valid(text) {
+	if explain := check(text, bytecode.MaxNesting); explain != nil {
 		return c, explain(text)
-	}
-	if c.escapes {
-		if at := loneSurrogate(text); at >= 0 {
-			return c, errorAt(text, at, "the escape "+text[at:at+escapeLength]+" is half of a surrogate pair")
-		}
 	}
 	c.skipSpace()
 	return c, nil
 }
 
-// explain finds the fault in text that the validator refused, since it gives no reason.
-func explain(text string) error {
+// check returns nil for strict JSON of at most that many levels, and otherwise what will explain the fault.
+func check(text string, levels int) (explain func(string) error) {
+	// The validator recurses without a limit, and looks at neither the encoding nor the pairing of surrogates.
+	switch {
+	case tooDeep(text, levels) >= 0:
+		return nestingFault
+	case !utf8.ValidString(text):
+		return encodingFault
+	case !gjson.Valid(text):
+		return syntaxFault
+	case loneSurrogate(text) >= 0:
+		return surrogateFault
+	}
+	return nil
+}
+
+func nestingFault(text string) error {
+	const levels = bytecode.MaxNesting
+	return errorAt(text, tooDeep(text, levels), fmt.Sprintf("the nesting limit of %d levels was passed", levels))
+}
+
+func encodingFault(text string) error {
+	at := 0
+	for r, size := utf8.DecodeRuneInString(text); r != utf8.RuneError || size > 1; {
+		at += size
+		r, size = utf8.DecodeRuneInString(text[at:])
+	}
+	return errorAt(text, at, "the text is not UTF-8; save it in that encoding")
+}
+
+func surrogateFault(text string) error {
+	at := loneSurrogate(text)
+	return errorAt(text, at, "the escape "+text[at:at+escapeLength]+" is half of a surrogate pair")
+}
+
+// syntaxFault asks the standard library, since the validator gives no reason.
+func syntaxFault(text string) error {
 	var syntax *json.SyntaxError
 	switch err := json.Unmarshal([]byte(text+" "), new(struct{})); {
 	case strings.TrimSpace(text) == "":
@@ -82,9 +104,9 @@ func explain(text string) error {
 	return errorAt(text, at, "invalid JSON: "+message)
 }
 
-// tooDeep returns the offset of the bracket that passes the nesting limit, or -1.
-func tooDeep(text string) int {
-	if len(text) <= bytecode.MaxNesting || brackets(text) <= bytecode.MaxNesting {
+// tooDeep returns the offset of the bracket that passes that many levels, or -1.
+func tooDeep(text string, levels int) int {
+	if len(text) <= levels || brackets(text) <= levels {
 		return -1
 	}
 	depth, quoted := 0, false
@@ -98,7 +120,7 @@ func tooDeep(text string) int {
 		case c == ']' || c == '}':
 			depth--
 		case c == '[' || c == '{':
-			if depth++; depth > bytecode.MaxNesting {
+			if depth++; depth > levels {
 				return i
 			}
 		}
@@ -107,16 +129,6 @@ func tooDeep(text string) int {
 }
 
 func brackets(text string) int { return strings.Count(text, "[") + strings.Count(text, "{") }
-
-// InvalidUTF8 returns the offset of the first byte that is not part of a character, or -1.
-func InvalidUTF8(text string) int {
-	for i, r := range text {
-		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)) {
-			return i
-		}
-	}
-	return -1
-}
 
 const escapeLength = len(`\u0000`)
 

@@ -96,7 +96,7 @@ func valueEnd(text string, i int) int {
 }
 
 func stringEnd(text string, i int) int {
-	for i = plainEnd(text, i+1); i < len(text); i = plainEnd(text, i+2) {
+	for i = nextMark(text, i+1, 0); i < len(text); i = nextMark(text, i+2, 0) {
 		if text[i] == '"' {
 			return i + 1
 		}
@@ -104,18 +104,21 @@ func stringEnd(text string, i int) int {
 	return len(text)
 }
 
-// plainEnd returns the offset of the first quote, backslash or control character from i, or the length of text.
-func plainEnd(text string, i int) int {
+// Words with the same bits in each byte.
+const ones, tops = 0x0101010101010101, 0x8080808080808080
+
+// nextMark returns the offset of the first quote, backslash or control character from i, or the length of text. If wide
+// is tops, it stops at a byte beyond ASCII too.
+func nextMark(text string, i int, wide uint64) int {
 	// Eight bytes are tested at once. Subtracting sets the top bit of each byte that was below the subtrahend.
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	for ; i+8 <= len(text); i += 8 {
 		w := word(text[i : i+8])
-		if found := (((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ')) &^ w & tops; found != 0 {
+		if found := (((w^ones*'"')-ones)|((w^ones*'\\')-ones)|(w-ones*' '))&^w&tops | w&wide; found != 0 {
 			return i + bits.TrailingZeros64(found)/8
 		}
 	}
 	for ; i < len(text); i++ {
-		if b := text[i]; b == '"' || b == '\\' || b < ' ' {
+		if b := text[i]; b == '"' || b == '\\' || b < ' ' || b&byte(wide) != 0 {
 			return i
 		}
 	}

@@ -18,8 +18,7 @@ type Decoder struct {
 	// wanted gives the place in spans of each name that is looked for. The input's fields come first.
 	wanted index[int]
 	spans  []span
-	// skimmed is whether skim has found the spans.
-	skimmed bool
+	// members are what skim remembers.
 	members [64]member
 	args    []value.Value
 }
@@ -53,18 +52,11 @@ func (d *Decoder) want(name string) {
 // The slice is good until the next call. Strings in it are parts of record, and keep it alive.
 func (d *Decoder) Arguments(m *value.Meter, record string) ([]value.Value, error) {
 	d.meter, d.args, d.items = m, d.args[:0], d.items[:0]
-	clear(d.spans)
-	d.skimmed = false
-	if err := d.open(record, d.skim); err != nil {
+	if err := d.locate(record); err != nil {
 		clear(d.spans)
 		return nil, err
 	}
-	start := d.at
-	if !d.skimmed && d.peek() == '{' && len(d.spans) > 0 {
-		d.locate()
-	}
 	if d.input.Whole {
-		d.at = start
 		v, err := d.structure(".arguments", record, value.KindNil, d.types)
 		d.args = append(d.args, v)
 		return d.args, err
@@ -79,16 +71,27 @@ func (d *Decoder) Arguments(m *value.Meter, record string) ([]value.Value, error
 	return d.args, nil
 }
 
-// locate finds the wanted members. Of a repeated one, the last counts.
-func (d *Decoder) locate() {
-	for d.more() {
-		name := d.key()
-		start := d.at
-		d.skip()
+// locate checks the record and finds the wanted members. Of a repeated one, the last counts.
+func (d *Decoder) locate(record string) (err error) {
+	clear(d.spans)
+	if err := d.meter.Spend(len(record) * byteFuel); err != nil {
+		return err
+	}
+	if d.text, d.at, d.escapes = record, 0, false; d.skim(record) {
+		return nil
+	}
+	if d.cursor, err = open(record); err != nil || d.peek() != '{' {
+		return err
+	}
+	for c := d.cursor; c.more(); {
+		name := c.key()
+		start := c.at
+		c.skip()
 		if i, found := d.wanted.find(name); found {
-			d.spans[i] = span{start, d.at}
+			d.spans[i] = span{start, c.at}
 		}
 	}
+	return nil
 }
 
 func (d *Decoder) field(field *bytecode.Field, at span) (value.Value, error) {
@@ -124,7 +127,7 @@ func (d *Decoder) Raw(name string) string {
 // Names yields the names in a record, if it is a well-formed object.
 func Names(record string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		c, err := open(record, nil)
+		c, err := open(record)
 		if err != nil || c.peek() != '{' {
 			return
 		}

@@ -74,17 +74,23 @@ func TestFaultsNameTheirCauseAndPlace(t *testing.T) {
 		_, err := Nodes(value.Unmetered(), "", text)
 		assert.ErrorContains(t, err, want)
 	}
-	_, err := Value(value.Unmetered(), `[9223372036854775808]`)
+	_, err := rewrite(bytecode.XLang, `{"a":`+strings.Repeat("[", 1000)+strings.Repeat("]", 1000)+"}")
+	require.ErrorContains(t, err, "nesting limit")
+	_, err = Value(value.Unmetered(), `[9223372036854775808]`)
 	assert.ErrorContains(t, err, "64 bits")
 }
 
 func TestDamagedTextIsJudgedAsTheStandardLibraryDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	const alphabet = "{}[]\",:\\ \n\t-+.0159eEutfn\x00\x7f\xc3\xa9"
-	names := strings.Split("abcefg", "")
+	samples := []string{
+		`{"a":[1,-2.5e1,true,null,{}],"b":"x\u00e9\\", "c": {"d" :[ ]},"e":false,"f":-10.05,"g":"plain text"}`,
+		`{"a":[1, "x",true],"\u0062":[],"é":"é","a long name of a member":0,"e":null,"g":[0.5]}`,
+	}
+	names := append(strings.Split("abcefgé", ""), "a long name of a member")
 	d := NewDecoder(bytecode.Hyperlambda, bytecode.Input{}, names...)
 	for range 30_000 {
-		text := []byte(`{"a":[1,-2.5e1,true,null,{}],"b":"x\u00e9\\", "c": {"d" :[ ]},"e":false,"f":-10.05,"g":"plain text"}`)
+		text := []byte(samples[random.IntN(len(samples))])
 		for range 1 + random.IntN(2) {
 			text[random.IntN(len(text))] = alphabet[random.IntN(len(alphabet))]
 		}
@@ -231,4 +237,23 @@ func BenchmarkFields(b *testing.B) {
 	for b.Loop() {
 		_, _ = d.Arguments(m, order)
 	}
+}
+
+// FuzzDecoder holds the one-pass reading of a record to the two-pass one, after a record that it has learned from.
+func FuzzDecoder(f *testing.F) {
+	f.Add(order, order)
+	f.Add(`{"\u0069d":[1,"é"],"b":{"c":1e3}}`, `{"\u0069d":[],"id": "\n"}`)
+	f.Fuzz(func(t *testing.T, before, record string) {
+		m, d := value.Unmetered(), NewDecoder(bytecode.Hyperlambda, bytecode.Input{Whole: true}, "id")
+		_, _ = d.Arguments(m, before)
+		args, err := d.Arguments(m, record)
+		root, wantErr := Nodes(m, "", record)
+		require.Equal(t, wantErr == nil, err == nil)
+		if err == nil {
+			got, _ := AppendResult(m, nil, bytecode.Hyperlambda, args[0])
+			want, _ := AppendResult(m, nil, bytecode.Hyperlambda, value.Match(root))
+			require.Equal(t, string(want), string(got))
+			require.Equal(t, root.Child("id") != nil, d.Raw("id") != "")
+		}
+	})
 }

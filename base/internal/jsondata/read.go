@@ -20,7 +20,7 @@ const (
 // object its children. Nothing in the tree shares memory with text.
 func Nodes(m *value.Meter, name, text string) (*value.Node, error) {
 	r := reader{meter: m}
-	if err := r.open(text, nil); err != nil {
+	if err := r.open(text); err != nil {
 		return nil, err
 	}
 	return r.tree(name, text, value.KindNil, nil)
@@ -30,7 +30,7 @@ func Nodes(m *value.Meter, name, text string) (*value.Node, error) {
 // null is nil. Nothing in the value shares memory with text.
 func Value(m *value.Meter, text string) (value.Value, error) {
 	r := reader{meter: m, language: bytecode.XLang}
-	if err := r.open(text, nil); err != nil {
+	if err := r.open(text); err != nil {
 		return value.Nil, err
 	}
 	return r.datum(value.KindNil, nil)
@@ -51,9 +51,9 @@ type reader struct {
 // types are the declared types of an object's members.
 type types map[string]value.Kind
 
-func (r *reader) open(text string, skim func(string) bool) (err error) {
+func (r *reader) open(text string) (err error) {
 	if err = r.meter.Spend(len(text) * byteFuel); err == nil {
-		r.cursor, err = open(text, skim)
+		r.cursor, err = open(text)
 	}
 	return err
 }

@@ -4,12 +4,12 @@ import (
 	"encoding/binary"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/xlc-vm/xlc/bytecode"
 )
 
 // skim finds the wanted members of a record and shows that it is valid, in one pass. It knows only what most records
-// are made of: names and strings without escapes, numbers without exponents, and the three words. Any other value goes
-// to the validator, and so does the whole record if skim reports false.
+// are made of: ASCII strings without escapes, numbers without exponents, the three words, and arrays of those. Any other
+// value goes to the validator, and so does the whole record if skim reports false.
 func (d *Decoder) skim(text string) bool {
 	// The closing brace stops every scan outside a string, so those need no test for the end of the text.
 	last := len(text) - 1
@@ -25,31 +25,23 @@ func (d *Decoder) skim(text string) bool {
 			return false
 		}
 		start := afterBlanks(text, i)
-		switch i = start; text[i] {
-		case '"':
-			if end := plainEnd(text, i+1); end < last && text[end] == '"' {
-				i = end + 1
-			}
-		case 't':
-			i = afterWord(text, i, "true")
-		case 'f':
-			i = afterWord(text, i, "false")
-		case 'n':
-			i = afterWord(text, i, "null")
-		default:
-			i = afterPlainNumber(text, i)
+		if text[start] == '[' {
+			i = afterPlainArray(text, start)
+		} else {
+			i = afterPlainScalar(text, start)
 		}
 		if i == start {
-			if i = valueEnd(text, start); i > last || !gjson.Valid(text[start:i]) {
+			i = valueEnd(text, start)
+			if i > last || check(text[start:i], bytecode.MaxNesting-1) != nil {
 				return false
 			}
+			d.escapes = d.escapes || strings.IndexByte(text[start:i], '\\') >= 0
 		}
 		if m.wanted != nil {
 			*m.wanted = span{start, i}
 		}
 		if text[i] != ',' {
-			d.skimmed = afterBlanks(text, i) == last
-			return d.skimmed
+			return afterBlanks(text, i) == last
 		}
 	}
 }
@@ -73,22 +65,33 @@ func (m *member) starts(text string) bool {
 // learn reads the name at i into m, and returns the offset after its colon, or -1.
 func (d *Decoder) learn(m *member, text string, i int) int {
 	quote := afterBlanks(text, i)
-	end := plainEnd(text, quote+1)
-	if text[quote] != '"' || !strings.HasPrefix(text[end:], `":`) {
+	if text[quote] != '"' {
+		return -1
+	}
+	end := afterPlainScalar(text, quote)
+	name := text[quote+1 : max(end-1, quote+1)]
+	if end == quote {
+		if end = stringEnd(text, quote); check(text[quote:end], 0) != nil {
+			return -1
+		}
+		name, d.escapes = unescape(text[quote:end]), true
+	}
+	if end == len(text) || text[end] != ':' {
 		return -1
 	}
 	m.length, m.short, m.wanted = 0, false, nil
-	if name := text[i : end+2]; len(name) <= len(m.text) {
-		m.length, m.short = copy(m.text[:], name), len(name) <= 16
+	// A name with an escape is read each time, since it must set d.escapes.
+	if start := text[i : end+1]; len(start) <= len(m.text) && len(name) == end-quote-2 {
+		m.length, m.short = copy(m.text[:], start), len(start) <= 16
 		for w := range m.words {
-			m.masks[w] = 1<<(8*max(len(name)-8*w, 0)) - 1
+			m.masks[w] = 1<<(8*max(m.length-8*w, 0)) - 1
 			m.words[w] = binary.LittleEndian.Uint64(m.text[8*w:]) & m.masks[w]
 		}
 	}
-	if wanted, found := d.wanted.find(text[quote+1 : end]); found {
+	if wanted, found := d.wanted.find(name); found {
 		m.wanted = &d.spans[wanted]
 	}
-	return end + 2
+	return end + 1
 }
 
 func afterBlanks(text string, i int) int {
@@ -98,6 +101,37 @@ func afterBlanks(text string, i int) int {
 	return i
 }
 
+// afterPlainArray and the others like it return start unless what they know is there.
+func afterPlainArray(text string, start int) int {
+	for i := start + 1; ; i++ {
+		item := afterBlanks(text, i)
+		switch i = afterPlainScalar(text, item); {
+		case i > item && text[i] == ',':
+		case text[i] == ']' && (i > item || i == start+1):
+			return i + 1
+		default:
+			return start
+		}
+	}
+}
+
+func afterPlainScalar(text string, start int) int {
+	switch text[start] {
+	case '"':
+		if end := nextMark(text, start+1, tops); end < len(text) && text[end] == '"' {
+			return end + 1
+		}
+		return start
+	case 't':
+		return afterWord(text, start, "true")
+	case 'f':
+		return afterWord(text, start, "false")
+	case 'n':
+		return afterWord(text, start, "null")
+	}
+	return afterPlainNumber(text, start)
+}
+
 func afterWord(text string, i int, word string) int {
 	if strings.HasPrefix(text[i:], word) {
 		return i + len(word)
@@ -105,7 +139,6 @@ func afterWord(text string, i int, word string) int {
 	return i
 }
 
-// afterPlainNumber returns start unless a number without an exponent is there.
 func afterPlainNumber(text string, start int) int {
 	first := start
 	if text[first] == '-' {
