@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/xlc-vm/xlc/base/internal/engine"
@@ -144,20 +145,19 @@ func (e *explainer) Explain(language Language, name string, err error) error {
 // trace fills in the call stack, and takes the innermost known place as the diagnostic's own.
 func (d *Diagnostic) trace(sites []vm.Site) {
 	var text sourceText
-	for i, site := range sites {
+	for i, site := range slices.Backward(sites) {
 		if i == 0 && site.Instr.Cap != 0 && !site.Function.Program.Slots[site.Instr.Cap-1].Has(bytecode.Inherent) {
 			d.Slot = site.Slot()
 		}
-		if site.Instr.Line == 0 {
-			continue
-		}
-		// Code that was made at run time has no name, and its places are those of the program that made it.
-		program := site.Function.Program.Portable
-		if program.Name != "" && (program.Name != text.name || program.Source != text.source) {
+		// Code that was made at run time has no name, and its places are those of the program that called it.
+		if program := site.Function.Program.Portable; program.Name != "" && (program.Name != text.name || program.Source != text.source) {
 			text = sourceText{name: program.Name, source: program.Source}
 		}
-		d.Stack = append(d.Stack, Frame{site.Function.Portable.Name, text.locate(site.Instr.Position)})
+		if site.Instr.Line != 0 {
+			d.Stack = append(d.Stack, Frame{site.Function.Portable.Name, text.locate(site.Instr.Position)})
+		}
 	}
+	slices.Reverse(d.Stack)
 	if len(d.Stack) > 0 {
 		d.Position = d.Stack[0].Position
 	}

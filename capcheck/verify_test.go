@@ -183,7 +183,7 @@ func TestForgedTables(t *testing.T) {
 			func(p *bc.Program) { p.Scopes[0].Parent = 1 }, func(p *bc.Program) { p.Scopes[0].Parent = -1 },
 		},
 		"nesting limit": {func(p *bc.Program) {
-			for range MaxScopeNesting + 1 {
+			for range bc.MaxScopeNesting + 1 {
 				p.Scopes = append(p.Scopes, bc.Scope{Parent: int32(len(p.Scopes))})
 			}
 		}},
