@@ -165,8 +165,8 @@ func (e *emitter) startLoop(f *function, slot string) {
 func (e *emitter) again(n *node, f *function) {
 	height, params := len(e.stack), f.params[1:]
 	for i, v := range params {
-		// The parameter's register is free unless a later operand still needs it.
-		if arg := n.parts[1+i]; v.boxed || !v.usedBetween(arg.end, n.last().end) {
+		// The parameter's register is free unless a later operand still needs it, or may define it.
+		if arg := n.parts[1+i]; v.boxed || !v.usedBetween(arg.end, n.last().end) && (v.stores == 1 || !n.assigns) {
 			e.into(arg, v.incoming)
 			e.stack = append(e.stack, v.incoming)
 		} else if arg.kind == read && arg.ref.local() == v && v.stores == 1 {

@@ -68,6 +68,7 @@ func TestCalling(t *testing.T) {
 		{"((wrap (wrap (fn (_ x) x))) 'a)", "'a"},
 		{"(def t (Type make \"T\" (list (pair 'call (op (i . forms) e forms))))) ((Type make-instance t 0) a (b))", "('a ('b))"},
 		{"(eval (list (fn (_ x) (* x 2)) (list 'lit 4)))", "8"},
+		{"(let go ((a 0) (b 0)) (if (= a 0) (go 1 (def a 2)) (list a b)))", "(1 2)"},
 		{"(letrec ((a b) (b 1)) (list a b))", "(() 1)"},
 		{"(list (case #\\a ((97) 'code)) (case 2.0 ((1) 'one) ((2) 'two)) (case () ((()) 'nil)))", "('code 'two 'nil)"},
 		{"(guard (e (Str str e)) (let (x) x))", `"let: expected (let ((name value)…) form…)"`},

@@ -21,6 +21,7 @@ var (
 		"(let go ((i 0) (V N) (V N)) (if (< i 3) (do B (go (+ i 1) N N)) N))",
 		"(let go ((V N) (i 3) (V N)) (cond ((= i 0) N) (E (go V (- i 1) V)) (else B (go N (- i 1) N))))",
 		"(let go ((i 2) (V N)) (if (= i 0) N (let in ((j 2) (V N)) (if (= j 0) (go (- i 1) N) (in (- j 1) N)))))",
+		"(let go ((V 1) (V 2) (i 2) (V 3)) (if (= i 0) (+ a (* 3 b) (* 9 c)) (go N (def V N) (- i 1) N)))",
 		"(let go ((i 2) (V N)) B (if (= i 0) N (+ N (go (- i 1) N))))",
 		"(let go ((i 2) (V N)) (guard (e (if (> i 0) (go (- i 1) N) N)) (error N)))",
 		"((fn (go i V) (if (< i 1) N (go (- i 1) N))) 2 N)",
