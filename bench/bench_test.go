@@ -1,10 +1,18 @@
 package main
 
 import (
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/xlc-vm/xlc/bench/engine"
 )
 
 func TestEnginesAgree(t *testing.T) {
@@ -12,6 +20,9 @@ func TestEnginesAgree(t *testing.T) {
 	require.NoError(t, err)
 	for _, r := range rows {
 		t.Run(r.name, func(t *testing.T) {
+			if r.name == "process" && testing.Short() {
+				t.Skip("it builds the command")
+			}
 			o, err := measure(r, 1, 0)
 			require.NoError(t, err)
 			assert.Len(t, o.figures, len(r.entrants))
@@ -19,6 +30,55 @@ func TestEnginesAgree(t *testing.T) {
 			assert.True(t, compared)
 		})
 	}
+}
+
+// fixed is an entrant whose every run takes the given time and gives the result.
+func fixed(name string, each time.Duration, result any) entrant {
+	return entrant{name, func() (*engine.Job, error) {
+		return &engine.Job{
+			Time:   func(runs int) (time.Duration, error) { return time.Duration(runs) * each, nil },
+			Result: func() (any, error) { return result, nil },
+		}, nil
+	}}
+}
+
+func TestDifferentResultsGiveNoFigures(t *testing.T) {
+	o, err := measure(row{entrants: []entrant{fixed(engine.XLang, 1, 41), fixed(engine.Goja, 1, 42)}}, 1, 0)
+	require.ErrorContains(t, err, "the results differ")
+	assert.Empty(t, o.figures)
+}
+
+func TestSpeedsAreAgainstTheFastestGoPeer(t *testing.T) {
+	var outcomes []outcome
+	for _, peer := range []time.Duration{20, 80} {
+		o, err := measure(row{entrants: []entrant{
+			fixed(engine.XLang, 10, int64(3_000_000)), fixed(engine.Goja, 100, 3e6), fixed(engine.Tengo, peer, 3000000),
+			fixed(engine.CLua, 5, "3000000.0"), fixed(engine.Go, 1, 3000000),
+		}}, 2, time.Microsecond)
+		require.NoError(t, err)
+		outcomes = append(outcomes, o)
+	}
+	mean, rows := meanSpeed(outcomes, engine.XLang)
+	assert.InDelta(t, 4, mean, 1e-9)
+	assert.Equal(t, 2, rows)
+}
+
+func TestReportAndChart(t *testing.T) {
+	s := settings{workloads: *regexp.MustCompile("^(loop|rule-map)$"), engines: *regexp.MustCompile("xlc|expr"),
+		rounds: 1, scale: 0.01, chart: filepath.Join(t.TempDir(), "chart.svg")}
+	var report strings.Builder
+	require.NoError(t, compare(&report, &s))
+	assert.Regexp(t, `\| loop +\| +[\d.]+ \| +[\d.]+ \| +1.00 \| +expr \|`, report.String())
+	assert.Contains(t, report.String(), "rule, on a map")
+	assert.NotContains(t, report.String(), engine.Goja)
+
+	text, err := os.ReadFile(s.chart)
+	require.NoError(t, err)
+	var svg struct {
+		Marks []string `xml:"circle>title"`
+	}
+	require.NoError(t, xml.Unmarshal(text, &svg))
+	assert.Contains(t, svg.Marks, "expr: 1.00×")
 }
 
 func BenchmarkRows(b *testing.B) {

@@ -7,7 +7,8 @@
 //
 //	go test -run '^$' -bench 'Rows/^recursion$/xlc' [-scale X]
 //
-// Each file in the folder workloads is a row. C Lua takes part if lua5.4 is installed.
+// Each file in the folder workloads is a row, and the type workload describes its form. Package engine has each engine's
+// set-up. C Lua takes part if lua5.4 is installed. Its figures are processor time, taken inside Lua.
 package main
 
 import (
@@ -88,6 +89,9 @@ func compare(w io.Writer, s *settings) error {
 		printTargets(w, targets)
 	}
 	printFallbacks(w, slices.Concat(workloads, targets))
+	if s.chart != "" {
+		failures = errors.Join(failures, os.WriteFile(s.chart, drawChart(workloads), 0o644))
+	}
 	return failures
 }
 
@@ -110,5 +114,7 @@ func chosenRows(s *settings) ([]row, error) {
 }
 
 func allRows(scale float64) ([]row, error) {
-	return workloadRows(scale)
+	workloads, err1 := workloadRows(scale)
+	targets, err2 := targetRows(scale)
+	return append(workloads, targets...), errors.Join(err1, err2)
 }

@@ -24,7 +24,17 @@ var native = map[string]func(engine.Input) int{
 	"throw":      throw,
 	"pricing":    pricing,
 	"sandbox":    func(in engine.Input) int { return fib(in.N) },
+
+	"loan-schedule":  loanSchedule,
+	"state-machine":  stateMachine,
+	"word-frequency": wordFrequency,
+	"queens":         queens,
+	"search-tree":    searchTree,
+	"interpreter":    interpreter,
 }
+
+// mix folds a number into a digest that depends on the order.
+func mix(digest, x int) int { return (digest*31 + x) % 1000003 }
 
 func fib(n int) int {
 	if n < 2 {
@@ -123,7 +133,7 @@ func sorting(in engine.Input) (digest int) {
 	sorted := slices.Clone(in.Records)
 	slices.SortFunc(sorted, func(a, b engine.Record) int { return cmp.Compare(a.Rank, b.Rank) })
 	for _, r := range sorted {
-		digest = (digest*31 + r.ID) % 1000003
+		digest = mix(digest, r.ID)
 	}
 	return digest
 }

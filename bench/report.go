@@ -35,7 +35,7 @@ func printTimes(w io.Writer, outcomes []outcome) {
 	names := columns(outcomes)
 	table := [][]string{append([]string{"Workload"}, names...)}
 	for _, o := range outcomes {
-		line := []string{o.name}
+		line := []string{o.name + ": " + o.title}
 		for _, name := range names {
 			cell := blank
 			if f, ok := o.figure(name); ok {

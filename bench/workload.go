@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,8 +45,9 @@ func readWorkload(file string) (*workload, error) {
 		return nil, err
 	}
 	archive := txtar.Parse(text)
-	w := &workload{scripts: map[string]string{}}
-	_, w.name, _ = strings.Cut(strings.TrimSuffix(path.Base(file), ".txtar"), "-")
+	// A number before the name only gives the order.
+	name := strings.TrimLeft(strings.TrimSuffix(path.Base(file), ".txtar"), "0123456789-")
+	w := &workload{name: name, scripts: map[string]string{}}
 	header, _, _ := strings.Cut(strings.TrimSpace(string(archive.Comment)), "\n\n")
 	for line := range strings.Lines(header) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
@@ -72,6 +74,9 @@ func (w *workload) set(key, value, folder string) (err error) {
 	case "list":
 		if w.list, value, _ = strings.Cut(value, " "); value != "n" {
 			w.count, err = strconv.Atoi(value)
+		}
+		if !slices.Contains([]string{"numbers", "words", "records"}, w.list) {
+			return fmt.Errorf("unknown list %q", w.list)
 		}
 	case "extends":
 		other, err := readWorkload(path.Join(folder, value))
