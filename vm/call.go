@@ -245,7 +245,7 @@ func (t *Thread) reenter(c *Closure, self value.Value, args []value.Value) (resu
 		}
 	}
 	if err == nil {
-		result, err = t.run(f.entry)
+		result, t.Fuel, err = run(t, f.entry, t.window(), t.Fuel)
 	}
 	t.closure, t.base, t.depth, t.nesting, t.budget.mark = caller, base, depth, nesting, t.Room
 	if t.slack != slack {

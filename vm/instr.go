@@ -100,6 +100,7 @@ const (
 	opFirst         // A := the first of the pair B
 	opRest          // A := its rest
 	opCons          // A := a pair of B and C
+	opLookup        // A := the value of the symbol K in the association list B
 	opJump          // jump
 	opJumpTruth     // jump if the truth of B, a bool or null, is mask
 	opJumpXTruth    // the same for any B, by x-lang's rule

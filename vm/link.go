@@ -35,6 +35,9 @@ func Link(verified *capcheck.Verified, host *Host) *Program {
 			f.dropMoves()
 		}
 		(&selector{Function: f, plain: plain, fuse: portable.Optimized, scratch: outgoing}).all()
+		if i == 0 {
+			p.leaf = host.Limits.Fuel >= leafFuel && f.isLeaf(int(outgoing))
+		}
 	}
 	return p
 }

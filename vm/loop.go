@@ -6,13 +6,13 @@ import (
 	"github.com/xlc-vm/xlc/bytecode/value"
 )
 
-// run is the dispatch loop. It runs the current closure from in until the call from Go has an outcome.
+// run is the dispatch loop. It runs the current closure from in until the call from Go has an outcome, and also returns
+// the fuel that is left. For a leaf, t is nil.
 //
 // Each case either finishes its instruction and continues, or breaks, having changed nothing, to let Thread.step do it.
 // Only the instruction, the window and the fuel are carried from one to the next, and all three are fetched anew after
 // any call, so that Go keeps them in machine registers.
-func (t *Thread) run(in *instr) (value.Value, error) {
-	r, fuel := t.window(), t.Fuel
+func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error) {
 	var (
 		x, y    value.Value
 		outcome uint8
@@ -244,6 +244,18 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 				r, fuel = t.window(), t.Fuel
 				continue
 			}
+		case opLookup:
+			left := fuel - LookupCost
+			for pair := r.at(in.b).Pair(); pair != nil && left >= 0; pair, left = pair.Rest.Pair(), left-LookupCost {
+				entry := pair.First.Pair()
+				if entry == nil {
+					break
+				}
+				if key := entry.First; key.Bits() == in.k.Bits() && (key == in.k || value.SameText(key.Str(), in.k.Str())) {
+					x, fuel = entry.Rest, left
+					goto store
+				}
+			}
 
 		case opJump:
 			goto jump
@@ -369,9 +381,12 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 		}
 
 	slow:
+		if t == nil {
+			return value.Nil, 0, errNeedsThread
+		}
 		t.Fuel, t.base = fuel, r.index(t)
 		if in = t.step(in); in == nil {
-			return t.result, t.failure
+			return t.result, t.Fuel, t.failure
 		}
 		r, fuel = t.window(), t.Fuel
 		continue
@@ -517,12 +532,11 @@ func (t *Thread) run(in *instr) (value.Value, error) {
 
 	leave:
 		{
+			if t == nil || t.frames[t.depth-1].call == nil {
+				return x, fuel + int64(in.fuel), nil
+			}
 			waiting := &t.frames[t.depth-1]
 			call := waiting.call
-			if call == nil {
-				t.Fuel = fuel + int64(in.fuel)
-				return x, nil
-			}
 			if call.op < opCall {
 				goto slow
 			}

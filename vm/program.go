@@ -19,6 +19,7 @@ type Program struct {
 	runtime Runtime
 	// applicative is runtime, if it is one.
 	applicative Applicative
+	leaf        bool
 }
 
 // Function is a linked function.

@@ -216,7 +216,7 @@ var fastForms = [...]struct {
 	FastExists: {opExists, 1, equal}, FastNotExists: {opExists, 1, unequal},
 	FastFirst: {opFirst, 1, 0}, FastRest: {opRest, 1, 0}, FastCons: {opCons, 2, 0},
 	FastAnd: {opBits, 2, 0}, FastOr: {opBits, 2, 0}, FastXor: {opBits, 2, 0},
-	FastValue: {opRead, 1, 0}, FastSecond: {},
+	FastValue: {opRead, 1, 0}, FastLookup: {opLookup, 2, 0}, FastSecond: {},
 }
 
 func (s *selector) slotCall(step *step) bool {
@@ -230,6 +230,11 @@ func (s *selector) slotCall(step *step) bool {
 		return false
 	case form.operands == 1:
 		in = s.unary(form.op, step)
+	case form.op == opLookup:
+		if step.args[0].IsRegister() || !s.constant(step.args[0]).IsSymbol() || len(s.constant(step.args[0]).Str()) >= ShortText {
+			return false
+		}
+		in = instr{op: opLookup, a: s.result(step), b: s.operand(step, 1), k: s.constant(step.args[0])}
 	case form.op == opCons || form.op == opBits:
 		in = s.registers(form.op, step)
 		in.mask = uint8(step.slot.Fast)

@@ -31,7 +31,7 @@ type Func func(t *Thread, args []value.Value) (value.Value, error)
 
 // Fast is a promise that a slot agrees with one of the VM's instructions. The linker then uses the instruction, and
 // calls the slot only for other arguments, or when the instruction would fail. In the cases that an instruction
-// covers, the slot itself charges nothing, except PairSize for FastCons.
+// covers, the slot itself charges nothing, except PairSize for FastCons and as FastLookup says.
 type Fast uint8
 
 // The fast instructions. Those for numbers take two operands that are ints, longs or doubles other than NaN, and are
@@ -62,9 +62,13 @@ const (
 	FastAnd       // bitwise, on two longs
 	FastOr
 	FastXor
+	FastLookup // the value of a symbol in an association list that has it, for LookupCost an entry
 	FastValue  // the value of a selection made by value.Match
 	FastSecond // the second of two operands, as in set-value
 )
+
+// LookupCost is the fuel for each entry that FastLookup passes or finds.
+const LookupCost = 2
 
 // ShortText is the length up to which comparing two strings is covered by the cost of the call.
 const ShortText = 64

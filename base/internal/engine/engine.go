@@ -27,6 +27,8 @@ type Program struct {
 	decoders  sync.Pool // of *jsondata.Decoder
 	// quick is whether the program takes a few fields, and not the whole input.
 	quick bool
+	// leaf is whether it may not even need a thread.
+	leaf bool
 	// bare is the first function of a Hyperlambda program.
 	bare *vm.Closure
 }
@@ -41,6 +43,7 @@ func New(host *vm.Host, linked *vm.Program, explainer Explainer) *Program {
 		host: host, linked: linked, explainer: explainer,
 		input: govalue.Input{Input: &portable.Input, Language: portable.Language},
 		quick: !portable.Input.Whole && len(portable.Input.Fields) <= quickFields,
+		leaf:  !portable.Input.Whole && linked.IsLeaf(),
 	}
 	if portable.Language == bytecode.Hyperlambda {
 		p.bare = linked.Functions[0].Bare()
@@ -82,8 +85,20 @@ func (p *Program) Explain(err error) error {
 	return p.explainer.Explain(p.input.Language, p.linked.Portable.Name, err)
 }
 
-// Run converts the input and runs the program, on a thread of its own.
+// Run converts the input and runs the program, with a fresh state and a full budget.
 func (p *Program) Run(ctx context.Context, input any) (result value.Value, usage vm.Usage, err error) {
+	if p.leaf && ctx.Err() == nil {
+		var registers vm.Registers
+		if p.input.Quick(registers[:len(p.input.Fields)], input) {
+			if result, fuel, done := p.linked.RunLeaf(&registers); done {
+				return result, vm.Usage{Fuel: fuel}, nil
+			}
+		}
+	}
+	return p.runOnThread(ctx, input)
+}
+
+func (p *Program) runOnThread(ctx context.Context, input any) (result value.Value, usage vm.Usage, err error) {
 	t := vm.NewThread(p.host)
 	err = t.Run(ctx, func() (err error) {
 		var room [quickFields]value.Value

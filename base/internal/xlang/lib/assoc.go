@@ -10,8 +10,8 @@ func declareAssoc(c *catalogue) {
 	each := func(f entryFunc) vm.Func {
 		return func(t *vm.Thread, args []value.Value) (value.Value, error) { return eachEntry(t, args[0], f) }
 	}
+	c.add("Assoc", row{"get", "key alist", "Gives the value of a key, by eq?, or nil.", assocGet})[0].Fast = vm.FastLookup
 	c.add("Assoc",
-		row{"get", "key alist", "Gives the value of a key, by eq?, or nil.", assocGet},
 		row{"get-or", "default key alist", "Gives the value of a key, or a default if it has no entry.", assocGetOr},
 		row{"has?", "key alist", "Tests whether a key has an entry.", assocHas},
 		row{"entry", "key alist", "Gives the (key . value) pair, by eq?, or nil.", assocEntry(identical)},
@@ -38,7 +38,7 @@ var errNotAlist = &fault{"type", "not an alist"}
 // entryOf returns the first entry whose key is eq?, or nil.
 func entryOf(t *vm.Thread, key, alist value.Value) (*value.Pair, error) {
 	// A long symbol takes time to compare.
-	cost := stepCost + len(key.Str())/vm.ShortText
+	cost := vm.LookupCost + len(key.Str())/vm.ShortText
 	for p := alist.Pair(); p != nil; p = alist.Pair() {
 		entry := p.First.Pair()
 		if err := t.Spend(cost); err != nil {

@@ -65,7 +65,7 @@ func equalAtoms(t *vm.Thread, a, b value.Value) (bool, error) {
 		if len(a.Str()) != len(b.Str()) {
 			return false, nil
 		}
-		if err := t.Scan(len(a.Str())); err != nil {
+		if err := t.Scan(len(a.Str()) &^ (2*vm.ShortText - 1)); err != nil {
 			return false, err
 		}
 		return a.Str() == b.Str(), nil

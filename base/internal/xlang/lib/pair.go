@@ -15,9 +15,9 @@ func declarePairs(c *catalogue) {
 	c.fast(vm.FastIsPair, row{"pair?", "x", "Tests for a pair.", isKind(value.KindPair)})
 	c.fast(vm.FastSame, row{"eq?", "a b", "Tests for one object, or integers or characters of one value.", pure(eq)})
 	c.fast(vm.FastSame, row{"same?", "a b", "Tests for one object.", pure(same)})
+	c.fast(vm.FastEqual, row{"equal?", "a b", "Compares numbers, strings, lists and vectors by content.", isEqual})
 	c.add("",
 		row{"list", "x…", "Makes a list.", list},
-		row{"equal?", "a b", "Compares numbers, strings, lists and vectors by content.", isEqual},
 		row{"atom?", "x", "Tests for anything but a pair.", test(func(v value.Value) bool { return v.Pair() == nil })},
 		row{"str?", "x", "Tests for a string.", isKind(value.KindString)},
 		row{"symbol?", "x", "Tests for a symbol.", isKind(value.KindSymbol)},

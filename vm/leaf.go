@@ -1,0 +1,46 @@
+package vm
+
+import (
+	"errors"
+	"slices"
+	"unsafe"
+
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// A small rule costs less to run than a Thread does to set up. But the loop needs no thread for instructions that only
+// compute on registers, and code that has done nothing else can be abandoned and run again in the usual way.
+
+// Registers is room for the arguments of a leaf, and for its work.
+type Registers [24]value.Value
+
+// isLeaf reports whether f, whose scratch registers start there, runs straight through without needing a thread.
+func (f *Function) isLeaf(scratch int) bool {
+	return f.params >= 0 && scratch+scratchRegisters <= len(Registers{}) && f.cost+reentryCost <= leafFuel &&
+		!slices.ContainsFunc(f.code[:len(f.code)-1], func(in instr) bool { return in.jump < 0 || in.op.needsThread() })
+}
+
+func (op opcode) needsThread() bool {
+	const ops = 1<<opStep | 1<<opCons | 1<<opCaptured | 1<<opSetCell | 1<<opGetGlobal | 1<<opSetGlobal |
+		1<<opTailCall | 1<<opCall | 1<<opInvoke
+	return uint64(ops)>>op&1 != 0
+}
+
+// IsLeaf reports whether RunLeaf may be tried.
+func (p *Program) IsLeaf() bool { return p.leaf }
+
+// RunLeaf tries to run a program without a thread, on the arguments at the start of registers. If it reports false it
+// has done nothing but spoil the registers. Otherwise the result and the fuel are those that a thread would give.
+func (p *Program) RunLeaf(registers *Registers) (result value.Value, fuel int64, done bool) {
+	if !p.leaf {
+		return value.Nil, 0, false
+	}
+	f := &p.Functions[0]
+	result, left, err := run(nil, f.entry, window{unsafe.Pointer(registers)}, leafFuel-f.cost-reentryCost)
+	return result, leafFuel - left, err == nil
+}
+
+var errNeedsThread = errors.New("the leaf needs a thread")
+
+// leafFuel is the most that a leaf can spend. A host with a lower limit has no leaves.
+const leafFuel = 4096
