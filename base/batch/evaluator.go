@@ -142,7 +142,8 @@ func (e *Evaluator) appendKept(buf []byte) []byte {
 				buf = append(jsondata.AppendLine(append(buf, field.label...), raw), ',')
 			}
 		} else if v, _ := e.rows.field(field.index); !v.IsAbsent() { // a cell that fails its type is kept as text
-			if with, err := jsondata.AppendResult(value.Unmetered(), append(buf, field.label...), e.language, v); err == nil {
+			with, err := jsondata.AppendResult(value.Unmetered(), append(buf, field.label...), e.language, v)
+			if err == nil {
 				buf = append(with, ',')
 			}
 		}

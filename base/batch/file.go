@@ -68,11 +68,12 @@ func replace(path string, write func(io.Writer) error) error {
 		}
 		permissions = old.Mode().Perm()
 	}
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".xlc-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
+	name := filepath.Join(filepath.Dir(path), ".xlc-"+rand.Text())
+	draft, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
-	defer os.Remove(draft.Name())
+	defer os.Remove(name)
 	if err = write(draft); err == nil && old != nil {
 		err = draft.Chmod(permissions) // the umask may have taken some away
 	}
@@ -82,5 +83,5 @@ func replace(path string, write func(io.Writer) error) error {
 	if err = cmp.Or(err, draft.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return os.Rename(name, path)
 }

@@ -165,7 +165,8 @@ func (p *plan) checkLayout(s *source, t *table) error {
 		flags = append(flags, "--delimiter "+strings.Replace(strconv.QuoteRune(rune(best.delimiter)), `'\t'`, "tab", 1))
 	}
 	if line := s.lineAt(rows[best.row].start); best.row > 0 {
-		faults = append(faults, fmt.Sprintf("%s seems to be a title, above the header on line %d", value.Excerpt(t.header), line))
+		faults = append(faults,
+			fmt.Sprintf("%s seems to be a title, above the header on line %d", value.Excerpt(t.header), line))
 		flags = append(flags, fmt.Sprintf("--skip-rows %d", line-1))
 	}
 	if faults == nil {

@@ -27,7 +27,8 @@ func splitRow(cells []string, row string, delimiter byte, padded bool) ([]string
 				row = strings.TrimLeft(row, " ")
 			}
 			if row != "" && row[0] != delimiter {
-				return cells, fmt.Errorf("cell %d has text after its closing quote; inside quotes, write a quote twice", len(cells)+1)
+				return cells, fmt.Errorf("cell %d has text after its closing quote; inside quotes, write a quote twice",
+					len(cells)+1)
 			}
 		} else {
 			end := start

@@ -32,6 +32,8 @@ type run struct {
 	queue   chan chan *piece
 	// evaluating is shared by the workers that are running scripts.
 	evaluating sync.RWMutex
+	// joining guards evaluators.
+	joining    sync.Mutex
 	evaluators []*Evaluator
 }
 
@@ -49,22 +51,28 @@ func (r *run) execute(parent context.Context) error {
 	defer cancel()
 	r.queue = make(chan chan *piece, jobsAhead*r.Workers)
 	for range r.Workers {
-		e := r.newEvaluator()
-		r.evaluators = append(r.evaluators, e)
-		go r.work(ctx, e)
+		go r.work(ctx)
 	}
 	err := r.writeAll(ctx)
 	cancel()
 	r.evaluating.Lock()
 	defer r.evaluating.Unlock()
+	r.joining.Lock()
+	defer r.joining.Unlock()
 	if err == nil || errors.Is(err, ErrStopped) {
 		r.summary.Missing = r.missing(r.evaluators)
 	}
 	return err
 }
 
-func (r *run) work(ctx context.Context, e *Evaluator) {
+func (r *run) work(ctx context.Context) {
+	// What a worker allocates for itself does not share cache lines with another's.
+	e := r.newEvaluator()
 	defer e.Close()
+	r.joining.Lock()
+	r.evaluators = append(r.evaluators, e)
+	r.joining.Unlock()
+
 	var records []span
 	for size := 1; ; {
 		var j job

@@ -94,7 +94,7 @@ func (v *valueSplitter) next(data []byte, ended bool) (span, int, error) {
 		v.last = data[0]
 		return span{}, 1, nil
 	case v.last == anItem:
-		return span{}, 0, fmt.Errorf("expected , or ] after an item of the array, but found %q", bytes.Runes(data[:min(len(data), 4)])[0])
+		return span{}, 0, errors.New("expected , or ] after an item of the array")
 	}
 	end := v.valueEnd(data)
 	switch {
@@ -104,7 +104,7 @@ func (v *valueSplitter) next(data []byte, ended bool) (span, int, error) {
 		*v = valueSplitter{inArray: v.inArray, last: anItem}
 		return span{0, end}, end, nil
 	case ended:
-		return span{}, 0, errors.New("the record that starts here never ends: the text is cut short, or lacks a quote or bracket")
+		return span{}, 0, errors.New("the record that starts here never ends: it is cut short, or lacks a bracket")
 	}
 	return span{}, 0, nil
 }

@@ -28,14 +28,15 @@ func TestTablesAsTheyAreSaved(t *testing.T) {
 		{text: "item,price,,\nCafé,1234.5,,\n5\" pipe,\n"},
 		{text: "sep=;\nitem;price\nCafé;1234.5\n5\" pipe;\n"},
 		{name: "in.TSV", text: utf16("item\tprice\r\nCafé\t1234.5\r\n5\" pipe\t\r\n")},
-		{name: "<stdin>", text: "item;price\nCafé;1.234,5\n5\" pipe;\n", options: batch.Options{Delimiter: ';', DecimalMark: ','}},
+		{name: "<stdin>", text: "item;price\nCafé;1.234,5\n5\" pipe;\n",
+			options: batch.Options{Delimiter: ';', DecimalMark: ','}},
 		{text: "Orders\n\nitem,price\nCafé,\"1,234.5\"\n5\" pipe,\n", options: batch.Options{SkipRows: 2, DecimalMark: '.'}},
 	} {
 		for _, source := range []string{unchanged, "arguments"} {
 			c.options.Types = map[string]string{"price": "decimal"}
 			out, err := run(t, source, cmp.Or(c.name, "in.csv"), c.text, c.options)
 			require.NoError(t, err, "%q", c.text)
-			assert.Equal(t, want, out, "%q", c.text)
+			assert.Equal(t, want, out, "%q", c.text) //nolint:testifylint // several lines of JSON
 		}
 	}
 }

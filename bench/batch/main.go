@@ -48,8 +48,9 @@ func compare(folder string) error {
 	}
 	root := strings.TrimSpace(string(listed))
 	here := filepath.Join(root, "bench", "batch")
-	xlc, sonic, input := filepath.Join(folder, "xlc"), filepath.Join(folder, "sonicexpr"), filepath.Join(folder, "orders.jsonl")
-	for program, source := range map[string]string{xlc: filepath.Join(root, "cmd", "xlc"), sonic: filepath.Join(here, "sonicexpr")} {
+	xlc, sonic := filepath.Join(folder, "xlc"), filepath.Join(folder, "sonicexpr")
+	input := filepath.Join(folder, "orders.jsonl")
+	for program, source := range map[string]string{xlc: root + "/cmd/xlc", sonic: here + "/sonicexpr"} {
 		if said, err := exec.Command("go", "build", "-C", source, "-o", program).CombinedOutput(); err != nil {
 			return fmt.Errorf("%w: %s", err, said)
 		}
@@ -89,17 +90,21 @@ func compare(folder string) error {
 	fmt.Println("|---|--:|--:|--:|--:|")
 	for _, row := range [][3]*tool{{hl, hl2, hl10}, {x, x2, x10}} {
 		one, two, long := row[0], row[1], row[2]
-		fmt.Printf("| %s | %.2f s | %.2f× | %.0f MiB | %.0f MiB |\n", two.name, two.wall, one.wall/two.wall, two.peak, long.peak)
+		fmt.Printf("| %s | %.2f s | %.2f× | %.0f MiB | %.0f MiB |\n",
+			two.name, two.wall, one.wall/two.wall, two.peak, long.peak)
 	}
 	return nil
 }
 
 // peers returns the other tools, but for those that are not installed.
 func peers(sonic, input string) []*tool {
-	query := "SET threads = 1; COPY (SELECT CASE WHEN member THEN price * quantity * 0.9 ELSE price * quantity END AS result " +
+	query := "SET threads = 1; " +
+		"COPY (SELECT CASE WHEN member THEN price * quantity * 0.9 ELSE price * quantity END AS result " +
 		"FROM read_ndjson('" + strings.ReplaceAll(input, "'", "''") + "')) TO '/dev/stdout' (FORMAT json)"
 	return slices.DeleteFunc([]*tool{
-		{name: "sonic and expr", threads: 1, command: []string{sonic, "member ? price * quantity * 0.9 : price * quantity", input}},
+		{name: "sonic and expr", threads: 1, command: []string{
+			sonic, "member ? price * quantity * 0.9 : price * quantity", input,
+		}},
 		{name: "jq", threads: 1, command: []string{
 			*jq, "-c", "{result: (if .member then .price * .quantity * 0.9 else .price * .quantity end)}", input,
 		}},

@@ -54,7 +54,8 @@ The exit status is 1 if any record failed.`,
 	flags.StringVar((*string)(&f.Format), "format", "", "read the inputs as `json|jsonl|csv|tsv`, whatever their names")
 	flags.Var(&f.types, "types", "give fields a type, as `NAME:TYPE,...`; a table's cells are otherwise text")
 	flags.Func("delimiter", "the `CHARACTER` between a table's cells, or tab", characterFlag(&f.Delimiter))
-	flags.Func("decimal-mark", "the `CHARACTER`, . or , before the decimals in a table's numbers", characterFlag(&f.DecimalMark))
+	flags.Func("decimal-mark", "the `CHARACTER`, . or , before the decimals in a table's numbers",
+		characterFlag(&f.DecimalMark))
 	flags.IntVar(&f.SkipRows, "skip-rows", 0, "skip `N` lines above a table's header")
 	return cmd
 }

@@ -72,7 +72,7 @@ func TestFaultsNameTheirCauseAndPlace(t *testing.T) {
 		strings.Repeat("[", 100_000): "nesting limit of 1000",
 	} {
 		_, err := Nodes(value.Unmetered(), "", text)
-		assert.ErrorContains(t, err, want)
+		require.ErrorContains(t, err, want)
 	}
 	_, err := rewrite(bytecode.XLang, `{"a":`+strings.Repeat("[", 1000)+strings.Repeat("]", 1000)+"}")
 	require.ErrorContains(t, err, "nesting limit")

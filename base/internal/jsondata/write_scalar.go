@@ -101,7 +101,8 @@ func (w *writer) text(s string) error {
 		if err := w.meter.Spend(end * byteFuel); err != nil {
 			return err
 		}
-		start, valid := len(w.buf), false
+		start := len(w.buf)
+		var valid bool
 		if w.buf, valid = appendEscaped(w.buf, s[:end]); !valid {
 			return errEncoding
 		}

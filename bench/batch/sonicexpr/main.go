@@ -50,8 +50,8 @@ func run(rule, path string) error {
 		if err != nil {
 			return err
 		}
-		out.Write(text)
-		out.WriteByte('\n')
+		_, _ = out.Write(text) // Flush reports a failure
+		_ = out.WriteByte('\n')
 	}
 	if err := lines.Err(); err != nil {
 		return err
