@@ -12,7 +12,7 @@ import (
 // The chart's layout, in pixels.
 const (
 	chartWidth          = 860
-	plotLeft, plotRight = 130, 830
+	plotLeft, plotRight = 146, 830
 	plotTop, rowHeight  = 84, 26
 )
 

@@ -131,7 +131,7 @@ func grouping(in engine.Input) (digest int) {
 
 func sorting(in engine.Input) (digest int) {
 	sorted := slices.Clone(in.Records)
-	slices.SortFunc(sorted, func(a, b engine.Record) int { return cmp.Compare(a.Rank, b.Rank) })
+	slices.SortFunc(sorted, func(a, b *engine.Record) int { return cmp.Compare(a.Rank, b.Rank) })
 	for _, r := range sorted {
 		digest = mix(digest, r.ID)
 	}

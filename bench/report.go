@@ -84,7 +84,7 @@ func printTargets(w io.Writer, outcomes []outcome) {
 			if !math.IsNaN(f.allocations) {
 				allocations = fmt.Sprintf("%.0f", f.allocations)
 			}
-			if baseline, ok := o.baseline(); ok && baseline.name != f.name {
+			if baseline, ok := o.baseline(); ok && f.nanoseconds > baseline.nanoseconds {
 				over = duration(f.nanoseconds - baseline.nanoseconds)
 			}
 			table = append(table,
@@ -134,7 +134,7 @@ func digits(x float64) string {
 	if x == 0 {
 		return "0"
 	}
-	return fmt.Sprintf("%.*f", max(0, 2-int(math.Floor(math.Log10(math.Abs(x))))), x)
+	return fmt.Sprintf("%.*f", max(0, 2-int(math.Floor(math.Log10(x)))), x)
 }
 
 func times(speed float64, known bool) string {
@@ -145,10 +145,10 @@ func times(speed float64, known bool) string {
 }
 
 func duration(nanoseconds float64) string {
-	switch size := math.Abs(nanoseconds); {
-	case size < 1e3:
+	switch {
+	case nanoseconds < 1e3:
 		return digits(nanoseconds) + " ns"
-	case size < 1e6:
+	case nanoseconds < 1e6:
 		return digits(nanoseconds/1e3) + " µs"
 	}
 	return digits(nanoseconds/1e6) + " ms"

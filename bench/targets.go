@@ -38,7 +38,8 @@ type order struct {
 	Items   int    `json:"items" expr:"items"`
 }
 
-var sample = &order{Country: "SE", Tier: "gold", Total: 80, Items: 1}
+// sample is passed by value, which spares expr an allocation for each field.
+var sample = order{Country: "SE", Tier: "gold", Total: 80, Items: 1}
 
 // ruleRow has xlc and expr read the fields from the Go value on every run.
 func ruleRow(w *workload, name, kind, goal string, input any) row {

@@ -113,7 +113,7 @@ func (w *workload) input(scale float64) engine.Input {
 	case "records":
 		regions := strings.Fields("north south east west centre coast hills islands")
 		for id, rank := range random.Perm(count) {
-			in.Records = append(in.Records, engine.Record{
+			in.Records = append(in.Records, &engine.Record{
 				ID: id, Region: regions[random.IntN(len(regions))], Price: 1 + random.IntN(500),
 				Quantity: 1 + random.IntN(20), Paid: random.IntN(4) > 0, Rank: rank,
 			})

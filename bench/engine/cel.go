@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"math"
+
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -25,7 +27,7 @@ func prepareCEL(script string, in Input) (*Job, error) {
 	})
 	integers := cel.ListType(cel.IntType)
 	return RunningCEL(script, map[string]any{"n": types.Int(in.N), name: data},
-		ext.Bindings(), ext.Lists(), ext.Strings(),
+		ext.Bindings(), ext.Lists(ext.ListsMaxRangeSize(math.MaxInt32)), ext.Strings(),
 		cel.Variable("n", cel.IntType),
 		cel.Variable("numbers", integers),
 		cel.Variable("records", cel.ListType(cel.MapType(cel.StringType, cel.DynType))),

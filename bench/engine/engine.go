@@ -83,15 +83,15 @@ func NewJob[T any](run func() (T, error), export func(T) (any, error)) *Job {
 // Plain is the export of a result that is a Go value already.
 func Plain[T any](result T) (any, error) { return result, nil }
 
-// Fee is the Go function that scripts call as fee.
+// Fee is the Go function that scripts call as fee. Its results are small, so that sums of them fit 32 bits.
 func Fee(amount, rate int64) int64 { return (amount*rate + 50) / 100 % 7 }
 
 // Input is what a script is given. At most one of the lists is set.
 type Input struct {
-	N       int      `json:"n" expr:"n"`
-	Numbers []int    `json:"numbers,omitempty" expr:"numbers"`
-	Words   []string `json:"words,omitempty" expr:"words"`
-	Records []Record `json:"records,omitempty" expr:"records"`
+	N       int       `json:"n" expr:"n"`
+	Numbers []int     `json:"numbers,omitempty" expr:"numbers"`
+	Words   []string  `json:"words,omitempty" expr:"words"`
+	Records []*Record `json:"records,omitempty" expr:"records"`
 }
 
 // Record is a line of an order. The price is in cents, and no two records have the same rank.
@@ -118,7 +118,7 @@ func list[T any](in Input, b builder[T]) (name string, value T) {
 	switch {
 	case in.Records != nil:
 		keys := []string{"id", "region", "price", "quantity", "paid", "rank"}
-		return "records", b.list(mapped(in.Records, func(r Record) T {
+		return "records", b.list(mapped(in.Records, func(r *Record) T {
 			return b.object(keys, []T{
 				b.number(r.ID), b.text(r.Region), b.number(r.Price), b.number(r.Quantity), b.flag(r.Paid), b.number(r.Rank),
 			})

@@ -7,10 +7,11 @@ import (
 	"github.com/expr-lang/expr/vm"
 )
 
-// A typed environment lets expr find fields by index, and [expr.Function] spares it a call by reflection.
+// A typed environment lets expr find fields by index, and [expr.Function] spares it a call by reflection. It is
+// fastest on a struct that it gets by value, and on a list of pointers.
 func prepareExpr(script string, in Input) (*Job, error) {
 	fee := func(args ...any) (any, error) { return int(Fee(int64(args[0].(int)), int64(args[1].(int)))), nil }
-	return RunningExpr(script, &in, expr.Function("fee", fee, new(func(int, int) int)))
+	return RunningExpr(script, in, expr.Function("fee", fee, new(func(int, int) int)))
 }
 
 // RunningExpr returns the job of running an expression, compiled for the type of env, on one reused machine.
