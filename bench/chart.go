@@ -69,7 +69,9 @@ func drawChart(outcomes []outcome) []byte {
 
 func (c *chart) legend() {
 	x := 22
-	for _, m := range []mark{marks[engine.Hyperlambda], marks[engine.XLang], peerMark, marks[engine.CLua], marks[engine.Go]} {
+	for _, m := range []mark{
+		marks[engine.Hyperlambda], marks[engine.XLang], peerMark, marks[engine.CLua], marks[engine.Go],
+	} {
 		c.dot(x, 54, m, m.label)
 		c.text(x+12, 58, "", m.label)
 		x += 44 + 7*len(m.label)

@@ -84,7 +84,7 @@ func ruleOnMap(w *workload) row {
 }
 
 func ruleCompile(w *workload) row {
-	r := row{name: "rule-compile", title: "Compile, verify and link that rule", goal: "2 times expr", reference: engine.Expr}
+	r := row{name: "rule-compile", title: "Compile, verify and link that rule", goal: "2 times expr"}
 	for _, language := range languages {
 		r.enter(language, func() (*engine.Job, error) { return compiling(language, w.scripts[language], sample) })
 	}
@@ -115,7 +115,8 @@ func resultOn(input any) func(*base.Program) (any, error) {
 }
 
 func load(name, language string) row {
-	r := row{name: name, title: "Load an .xlb of 1,000 statements", goal: "2 times its source", reference: language + " source"}
+	r := row{name: name, title: "Load an .xlb of 1,000 statements", goal: "2 times its source"}
+	r.reference = language + " source"
 	r.enter(language, func() (*engine.Job, error) {
 		b, err := engine.NewBase()
 		if err != nil {
