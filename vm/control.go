@@ -34,7 +34,7 @@ func (t *Thread) conclude(in *instr, result value.Value, err error) *instr {
 		return t.leave(in, result)
 	default:
 		t.store(s, result)
-		return in.next()
+		return t.closure.function.after(in)
 	}
 }
 
@@ -103,7 +103,7 @@ func (t *Thread) leave(in *instr, result value.Value) *instr {
 		return nil
 	}
 	t.store(&t.closure.function.steps[call.step], result)
-	return call.next()
+	return t.closure.function.after(call)
 }
 
 // handler returns the Try that guards a step, or nil.

@@ -21,6 +21,7 @@ type instr struct {
 	// count is the number of a call's arguments, or the opcode that a test of integers stands for.
 	count int32
 	k     value.Value
+	run   Func
 }
 
 const instrSize = int32(unsafe.Sizeof(instr{}))
@@ -45,6 +46,9 @@ type window struct{ start unsafe.Pointer }
 func (t *Thread) window() window { return window{unsafe.Pointer(&t.registers[t.base])} }
 
 func (w window) at(r register) *value.Value { return (*value.Value)(unsafe.Add(w.start, r)) }
+
+// slice returns count registers from r on.
+func (w window) slice(r register, count int32) []value.Value { return unsafe.Slice(w.at(r), count) }
 
 // shift returns the window that many bytes further on.
 func (w window) shift(distance int32) window { return window{unsafe.Add(w.start, distance)} }
@@ -101,6 +105,8 @@ const (
 	opRest          // A := its rest
 	opCons          // A := a pair of B and C
 	opLookup        // A := the value of the symbol K in the association list B
+	opSlot          // A := the slot run, called with count arguments at the distance jump, the first two from B and C
+	opNext          // A := the next item of B, which is told C; with none left, jump
 	opJump          // jump
 	opJumpTruth     // jump if the truth of B, a bool or null, is mask
 	opJumpXTruth    // the same for any B, by x-lang's rule
@@ -125,7 +131,7 @@ const (
 )
 
 // opMask covers every opcode, which spares the loop a range check.
-const opMask opcode = 63
+const opMask opcode = 127
 
 var _ = opMask - opInvoke - 1
 

@@ -21,9 +21,11 @@ func (f *Function) isLeaf(scratch int) bool {
 }
 
 func (op opcode) needsThread() bool {
-	const ops = 1<<opStep | 1<<opCons | 1<<opCaptured | 1<<opSetCell | 1<<opGetGlobal | 1<<opSetGlobal |
-		1<<opTailCall | 1<<opCall | 1<<opInvoke
-	return uint64(ops)>>op&1 != 0
+	switch op {
+	case opStep, opSlot, opNext, opCons, opCaptured, opSetCell, opGetGlobal, opSetGlobal, opTailCall, opCall, opInvoke:
+		return true
+	}
+	return false
 }
 
 // IsLeaf reports whether RunLeaf may be tried.

@@ -52,7 +52,7 @@ const scratchRegisters = 3
 // registers, and the operands of a step. It returns the first scratch register.
 func (f *Function) bind() bytecode.Operand {
 	p, code := f.Program, f.Portable.Code
-	outgoing, operands := 0, 0
+	outgoing, operands := 0, 2
 	// A big frame is cleared on entry.
 	f.cost = int64(max(f.Portable.Registers-trackedRegisters, 0))
 	for i := range code {

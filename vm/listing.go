@@ -19,7 +19,7 @@ var spellings = [...]string{
 	opModuloK: "modulo A B K", opBits: "bits A B C", opCompare: "compare B M C T", opCompareK: "compare B M K T",
 	opEqual: "equal B M C T", opEqualK: "equal B M K T", opSame: "same B M C T", opSameK: "same B M K T",
 	opIsNil: "is-nil B M T", opIsPair: "is-pair B M T", opNot: "not B M T", opExists: "exists B M T",
-	opFirst: "first A B", opRest: "rest A B", opCons: "cons A B C", opLookup: "lookup A B K",
+	opFirst: "first A B", opRest: "rest A B", opCons: "cons A B C", opLookup: "lookup A B K", opSlot: "slot A", opNext: "next A B C J",
 	opJump: "jump J", opJumpTruth: "jump-truth B F J",
 	opJumpXTruth: "jump-truth B F J", opJumpIs: "jump-is B C F J", opJumpIsK: "jump-is B K F J",
 	opJumpNoClosure: "jump-no-closure B J", opLoopNext: "loop-next A B J", opCaptured: "captured A N",

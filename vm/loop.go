@@ -36,6 +36,9 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 					r.at(in.a).Set(x.With(n))
 					in = in.next()
 					continue
+				} else if x.IsDouble() {
+					x = value.Double(x.Float64() + y.Float64())
+					goto store
 				}
 			}
 			goto add
@@ -45,6 +48,9 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 					r.at(in.a).Set(x.With(n))
 					in = in.next()
 					continue
+				} else if x.IsDouble() {
+					x = value.Double(x.Float64() + y.Float64())
+					goto store
 				}
 			}
 			goto add
@@ -54,6 +60,9 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 					r.at(in.a).Set(x.With(n))
 					in = in.next()
 					continue
+				} else if x.IsDouble() {
+					x = value.Double(x.Float64() - y.Float64())
+					goto store
 				}
 			}
 			goto subtract
@@ -63,6 +72,9 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 					r.at(in.a).Set(x.With(n))
 					in = in.next()
 					continue
+				} else if x.IsDouble() {
+					x = value.Double(x.Float64() - y.Float64())
+					goto store
 				}
 			}
 			goto subtract
@@ -256,6 +268,16 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 					goto store
 				}
 			}
+		case opSlot:
+			args := r.slice(register(in.jump), 2)
+			args[0], args[1] = *r.at(in.b), *r.at(in.c)
+			t.Fuel, t.base = fuel, r.index(t)
+			in = t.callSlot(in, r.slice(register(in.jump), in.count))
+			goto resume
+		case opNext:
+			t.Fuel, t.base = fuel, r.index(t)
+			in = t.next(in, *r.at(in.b), *r.at(in.c))
+			goto resume
 
 		case opJump:
 			goto jump
@@ -385,7 +407,10 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			return value.Nil, 0, errNeedsThread
 		}
 		t.Fuel, t.base = fuel, r.index(t)
-		if in = t.step(in); in == nil {
+		in = t.step(in)
+
+	resume:
+		if in == nil {
 			return t.result, t.Fuel, t.failure
 		}
 		r, fuel = t.window(), t.Fuel
@@ -405,6 +430,8 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		} else if x.IsReal() && y.IsReal() {
 			x = value.Double(x.Real() + y.Real())
 			goto store
+		} else if x = value.AddNarrow(x, y); short(x) {
+			goto store
 		}
 		goto slow
 
@@ -417,18 +444,24 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		} else if x.IsReal() && y.IsReal() {
 			x = value.Double(x.Real() - y.Real())
 			goto store
+		} else if x = value.SubtractNarrow(x, y); short(x) {
+			goto store
 		}
 		goto slow
 
 	multiply:
-		x = *r.at(in.b)
-		if w := value.WidthOf(x, y); w.Whole() {
+		if x = *r.at(in.b); x.IsDouble() && value.SameTag(x, y) {
+			x = value.Double(x.Float64() * y.Float64())
+			goto store
+		} else if w := value.WidthOf(x, y); w.Whole() {
 			if n, ok := value.MulInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
 				x = w.Value(n)
 				goto store
 			}
 		} else if x.IsReal() && y.IsReal() {
 			x = value.Double(x.Real() * y.Real())
+			goto store
+		} else if x = value.MultiplyNarrow(x, y); short(x) {
 			goto store
 		}
 		goto slow
@@ -472,9 +505,13 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		}
 
 	compare:
-		if x = *r.at(in.b); value.WidthOf(x, y).Whole() {
+		if x = *r.at(in.b); x.IsDouble() && value.SameTag(x, y) && x.Float64() < y.Float64() {
+			outcome = less
+		} else if value.WidthOf(x, y).Whole() {
 			outcome = order(x.Int64() >= y.Int64(), x.Int64() > y.Int64())
 		} else if a, b := x.Real(), y.Real(); exact(x) && exact(y) && !math.IsNaN(a) && !math.IsNaN(b) {
+			outcome = order(a >= b, a > b)
+		} else if a, b, _, ok := value.Aligned(x, y); ok {
 			outcome = order(a >= b, a > b)
 		} else {
 			goto slow
@@ -549,12 +586,6 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 	}
 }
 
-//go:noinline
-func (t *Thread) cons(in *instr, r window) *instr {
-	*r.at(in.a) = value.Cons(*r.at(in.b), *r.at(in.c))
-	return in.next()
-}
-
 func answer(yes bool) uint8 { return less << flag(yes) }
 
 func order(atLeast, more bool) uint8 { return less + flag(atLeast) + 2*flag(more) }
@@ -562,4 +593,10 @@ func order(atLeast, more bool) uint8 { return less + flag(atLeast) + 2*flag(more
 // exact reports whether v is a double, or an integer that one can hold.
 func exact(v value.Value) bool {
 	return v.IsDouble() || v.IsWhole() && uint64(v.Int64()+1<<53) <= 1<<54
+}
+
+// short reports whether v is a narrow decimal with few enough decimals for no slot to charge more.
+func short(v value.Value) bool {
+	scale, ok := v.NarrowScale()
+	return ok && scale <= 18
 }

@@ -32,6 +32,7 @@ func (s *selector) all() {
 			s.emit(instr{})
 		}
 	}
+	s.steps[count].at = int32(len(s.code))
 	s.emit(instr{})
 	s.entry = &s.code[0]
 	for _, jump := range s.jumps {
@@ -39,7 +40,7 @@ func (s *selector) all() {
 		target := &s.steps[s.steps[from].Target]
 		in.jump, in.fuel = (target.at-jump[0])*instrSize, int32(s.steps[from+1].paid-target.paid)
 		if in.op == opLoopNext {
-			in.jump += instrSize
+			in.jump = (s.steps[s.steps[from].Target+1].at - jump[0]) * instrSize
 		}
 	}
 }
@@ -120,11 +121,16 @@ func (s *selector) pick(step *step) bool {
 	}
 	switch step.Op {
 	case bytecode.CallSlot, bytecode.Intrinsic:
-		return !s.Portable.General && s.slotCall(step)
+		if s.Portable.General && step.Op == bytecode.CallSlot || step.slot.Func == nil {
+			return false
+		}
+		return s.fastSlot(step) || s.foldedSlot(step) || s.slot(step)
+	case bytecode.Next:
+		return s.emitJump(s.registers(opNext, step), s.index)
 	case bytecode.Jump:
 		// A loop over a cursor advances at its foot, without going back to its Next.
 		if head := &s.steps[step.Target]; head.Op == bytecode.Next && int(head.Target) > s.index &&
-			int(step.Target) < s.index && head.args[0].IsRegister() && s.code[head.at].op == opStep {
+			int(step.Target) < s.index && head.args[0].IsRegister() && !head.args[1].IsRegister() {
 			return s.emitJump(s.unary(opLoopNext, head), s.index)
 		}
 		return s.emitJump(instr{op: opJump}, s.index)
@@ -198,74 +204,4 @@ func (s *selector) path(step *step, path *value.Path) bool {
 		return s.emit(in)
 	}
 	return false
-}
-
-// fastForms says which instruction each Fast is, how many operands it has, and for a test when it holds.
-var fastForms = [...]struct {
-	op       opcode
-	operands int
-	mask     uint8
-}{
-	FastAdd: {opAdd, 2, 0}, FastSubtract: {opSubtract, 2, 0}, FastMultiply: {opMultiply, 2, 0},
-	FastDivide: {opDivide, 2, 0}, FastModulo: {opModulo, 2, 0},
-	FastLess: {opCompare, 2, less}, FastLessOrEqual: {opCompare, 2, less | equal},
-	FastGreater: {opCompare, 2, greater}, FastGreaterOrEqual: {opCompare, 2, greater | equal},
-	FastEqualNumbers: {opCompare, 2, equal},
-	FastEqual:        {opEqual, 2, equal}, FastNotEqual: {opEqual, 2, unequal}, FastSame: {opSame, 2, equal},
-	FastIsNil: {opIsNil, 1, equal}, FastIsPair: {opIsPair, 1, equal}, FastNot: {opNot, 1, equal},
-	FastExists: {opExists, 1, equal}, FastNotExists: {opExists, 1, unequal},
-	FastFirst: {opFirst, 1, 0}, FastRest: {opRest, 1, 0}, FastCons: {opCons, 2, 0},
-	FastAnd: {opBits, 2, 0}, FastOr: {opBits, 2, 0}, FastXor: {opBits, 2, 0},
-	FastValue: {opRead, 1, 0}, FastLookup: {opLookup, 2, 0}, FastSecond: {},
-}
-
-func (s *selector) slotCall(step *step) bool {
-	form := fastForms[step.slot.Fast]
-	var in instr
-	switch {
-	case len(step.args) == 1 && step.slot.Result == bytecode.Updates && (form.op == opAdd || form.op == opSubtract):
-		in = s.unary(form.op+1, step)
-		in.k = value.Int(1)
-	case form.op == opStep || len(step.args) != form.operands:
-		return false
-	case form.operands == 1:
-		in = s.unary(form.op, step)
-	case form.op == opLookup:
-		if step.args[0].IsRegister() || !s.constant(step.args[0]).IsSymbol() || len(s.constant(step.args[0]).Str()) >= ShortText {
-			return false
-		}
-		in = instr{op: opLookup, a: s.result(step), b: s.operand(step, 1), k: s.constant(step.args[0])}
-	case form.op == opCons || form.op == opBits:
-		in = s.registers(form.op, step)
-		in.mask = uint8(step.slot.Fast)
-	case (form.op == opAdd || form.op == opMultiply) && !step.args[0].IsRegister() && step.args[1].IsRegister():
-		in = instr{op: form.op + 1, a: s.result(step), b: registerAt(step.args[1]), k: s.constant(step.args[0])}
-	default:
-		in = s.binary(form.op, step)
-	}
-	if form.mask == 0 {
-		return s.emit(in)
-	}
-	in.mask = form.mask
-	next := s.index + 1
-	for s.steps[next].dropped && !s.steps[next].joined {
-		next++
-	}
-	jump := &s.steps[next]
-	if !s.fuse || jump.Op != bytecode.JumpIf && jump.Op != bytecode.JumpUnless || jump.joined ||
-		jump.args[0] != step.dst || !s.liveAfter(next).lacks(step.dst) || int(jump.Target) <= s.index && s.steps[jump.Target].at == int32(len(s.code)) {
-		return s.emit(in)
-	}
-	if jump.Op == bytecode.JumpUnless {
-		in.mask ^= less | equal | greater
-	}
-	if constant := in.op == form.op+1; (form.op == opCompare || form.op == opEqual) && (!constant || in.k.IsWhole()) {
-		// Integers get an instruction for each mask. Other operands go on to the general test.
-		in.count, in.op = int32(form.op), wholeTests[in.mask]+opcode(flag(constant))
-	}
-	return s.emitJump(in, next)
-}
-
-var wholeTests = [...]opcode{
-	less: opLess, less | equal: opAtMost, equal: opIs, unequal: opIsNot, greater: opMore, greater | equal: opAtLeast,
 }

@@ -35,7 +35,8 @@ type Func func(t *Thread, args []value.Value) (value.Value, error)
 type Fast uint8
 
 // The fast instructions. Those for numbers take two operands that are ints, longs or doubles other than NaN, and are
-// as value.Add, value.Compare and so on. A slot that Updates and has no second operand is given the int 1.
+// as value.Add, value.Compare and so on. More than two are taken from the left. Adding, subtracting,
+// multiplying and comparing also cover narrow decimals of up to 18 decimals. A slot that Updates and has no second operand is given the int 1.
 const (
 	NotFast Fast = iota
 	FastAdd

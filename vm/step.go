@@ -23,6 +23,9 @@ type step struct {
 
 func (f *Function) site(in *instr) Site { return Site{f, f.steps[in.step].Instr} }
 
+// after returns the first instruction of the next step.
+func (f *Function) after(in *instr) *instr { return &f.code[f.steps[in.step+1].at] }
+
 // step carries out the step of a linked instruction, whatever its operands. It returns the instruction to go on from,
 // or nil when the call from Go has its result or failure.
 func (t *Thread) step(in *instr) *instr {
@@ -37,9 +40,9 @@ func (t *Thread) step(in *instr) *instr {
 	args, registers := t.registers[top-len(s.args):top:top], t.registers[t.base:]
 	for i, arg := range s.args {
 		if arg.IsRegister() {
-			args[i].Set(registers[arg])
+			args[i] = registers[arg]
 		} else {
-			args[i].Set(f.Program.Portable.Constants[arg.Index()])
+			args[i] = f.Program.Portable.Constants[arg.Index()]
 		}
 	}
 
@@ -76,9 +79,9 @@ func (t *Thread) step(in *instr) *instr {
 		if args[0].IsSet() {
 			return t.leave(in, args[0])
 		}
-		return in.next()
+		return f.after(in)
 	case bytecode.Try:
-		return in.next()
+		return f.after(in)
 	case bytecode.Next:
 		var more bool
 		if result, more, err = t.advance(args[0], args[1]); err == nil && !more {
@@ -100,7 +103,7 @@ func (t *Thread) step(in *instr) *instr {
 		return t.unwind(in, err)
 	}
 	t.store(s, result)
-	return in.next()
+	return f.after(in)
 }
 
 func (t *Thread) store(s *step, result value.Value) {

@@ -21,10 +21,8 @@ func Add(a, b Value) (Value, error) {
 		}
 	} else if a.IsReal() && b.IsReal() {
 		return Double(a.Real() + b.Real()), nil
-	} else if x, y, scale, ok := aligned(a, b); ok {
-		if sum, ok := AddInt64(x, y); ok {
-			return NarrowDecimal(sum, scale), nil
-		}
+	} else if sum := AddNarrow(a, b); !sum.IsNil() {
+		return sum, nil
 	}
 	return add.apply(a, b)
 }
@@ -37,10 +35,8 @@ func Subtract(a, b Value) (Value, error) {
 		}
 	} else if a.IsReal() && b.IsReal() {
 		return Double(a.Real() - b.Real()), nil
-	} else if x, y, scale, ok := aligned(a, b); ok {
-		if difference, ok := SubInt64(x, y); ok {
-			return NarrowDecimal(difference, scale), nil
-		}
+	} else if difference := SubtractNarrow(a, b); !difference.IsNil() {
+		return difference, nil
 	}
 	return subtract.apply(a, b)
 }
@@ -53,7 +49,7 @@ func Multiply(a, b Value) (Value, error) {
 		}
 	} else if a.IsReal() && b.IsReal() {
 		return Double(a.Real() * b.Real()), nil
-	} else if product, ok := multiplyNarrow(a, b); ok {
+	} else if product := MultiplyNarrow(a, b); !product.IsNil() {
 		return product, nil
 	}
 	return multiply.apply(a, b)
@@ -79,7 +75,7 @@ func Modulo(a, b Value) (Value, error) {
 		if b.Int64() != 0 {
 			return w.Value(a.Int64() % b.Int64()), nil
 		}
-	} else if x, y, scale, ok := aligned(a, b); ok && y != 0 {
+	} else if x, y, scale, ok := Aligned(a, b); ok && y != 0 {
 		if rest := x % y; rest != x {
 			return NarrowDecimal(rest, scale), nil
 		}

@@ -42,7 +42,7 @@ func ordering(a, b Value) (order int, ok bool) {
 	if a.IsDouble() && b.IsDouble() {
 		return cmp.Compare(a.Float64(), b.Float64()), true
 	}
-	if x, y, _, ok := aligned(a, b); ok {
+	if x, y, _, ok := Aligned(a, b); ok {
 		return cmp.Compare(x, y), true
 	}
 	k, other := a.OrNil().Kind(), b.OrNil().Kind()
@@ -79,7 +79,7 @@ func compareNumbers(a, b Value) int {
 		return -compareWithFloat(b, a.Float64())
 	}
 	x, y := a.wide(), b.wide()
-	if p, q, _, ok := aligned(x.value(), y.value()); ok {
+	if p, q, _, ok := Aligned(x.value(), y.value()); ok {
 		return cmp.Compare(p, q)
 	}
 	return compareWide(x, y)

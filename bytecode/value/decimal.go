@@ -30,8 +30,8 @@ func shifted(n int64, digits uint8) (int64, bool) {
 	return MulInt64(n, powersOfTen[digits])
 }
 
-// aligned returns the coefficients of two narrow numbers at the larger of their scales.
-func aligned(a, b Value) (x, y int64, scale uint8, ok bool) {
+// Aligned returns the coefficients of two narrow numbers at the larger of their scales.
+func Aligned(a, b Value) (x, y int64, scale uint8, ok bool) {
 	scaleA, okA := a.narrowScale()
 	scaleB, okB := b.narrowScale()
 	x, y, ok = a.Int64(), b.Int64(), okA && okB
@@ -45,11 +45,33 @@ func aligned(a, b Value) (x, y int64, scale uint8, ok bool) {
 	return x, y, max(scaleA, scaleB), ok
 }
 
-func multiplyNarrow(a, b Value) (Value, bool) {
+// AddNarrow is Add for narrow decimals, ints and longs, taken as decimals. It gives null unless the sum is narrow.
+func AddNarrow(a, b Value) Value {
+	x, y, scale, ok := Aligned(a, b)
+	sum, fits := AddInt64(x, y)
+	return narrowIf(ok && fits, sum, scale)
+}
+
+// SubtractNarrow is the same for Subtract.
+func SubtractNarrow(a, b Value) Value {
+	x, y, scale, ok := Aligned(a, b)
+	difference, fits := SubInt64(x, y)
+	return narrowIf(ok && fits, difference, scale)
+}
+
+// MultiplyNarrow is the same for Multiply.
+func MultiplyNarrow(a, b Value) Value {
 	scaleA, okA := a.narrowScale()
 	scaleB, okB := b.narrowScale()
 	product, ok := MulInt64(a.Int64(), b.Int64())
-	return NarrowDecimal(product, scaleA+scaleB), ok && okA && okB && scaleA+scaleB <= MaxScale
+	return narrowIf(ok && okA && okB && scaleA+scaleB <= MaxScale, product, scaleA+scaleB)
+}
+
+func narrowIf(ok bool, coefficient int64, scale uint8) Value {
+	if !ok {
+		return Nil
+	}
+	return NarrowDecimal(coefficient, scale)
 }
 
 // divideNarrow finds a quotient that is exact.

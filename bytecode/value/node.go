@@ -43,6 +43,8 @@ const (
 
 	shapeFlags = 3
 	frozenFlag = 4
+	// distinctFlag marks a frozen node whose children all have different names.
+	distinctFlag = 8
 )
 
 // ErrFrozen is the panic of a change to a frozen node. Compiled code never makes one, so it marks forged bytecode.

@@ -123,11 +123,23 @@ func (n *Node) Freeze() *Node {
 			continue
 		}
 		for at := range roots[0].Subtree() {
-			at.flags |= frozenFlag
+			if at.flags |= frozenFlag; at.childrenDiffer() {
+				at.flags |= distinctFlag
+			}
 			if target := at.value.Node(); target != nil {
 				roots = append(roots, target)
 			}
 		}
 	}
 	return n
+}
+
+// childrenDiffer reports whether n has a few children, no two of them of one name.
+func (n *Node) childrenDiffer() bool {
+	const few = 32
+	child := n.first
+	for child != nil && n.count <= few && len(child.name) <= shortName && n.Child(child.name) == child {
+		child = child.next
+	}
+	return child == nil
 }

@@ -145,27 +145,14 @@ const shortName = 64
 // OnlyChild returns n's child of that name, or nil. It reports false if there are several.
 func (n *Node) OnlyChild(name string) (found *Node, unique bool) {
 	for child := n.first; child != nil; child = child.next {
-		if SameText(child.name, name) {
-			if found != nil {
-				return nil, false
+		if len(child.name) == len(name) && SameText(child.name, name) {
+			if found != nil || n.flags&distinctFlag != 0 {
+				return child, found == nil
 			}
 			found = child
 		}
 	}
 	return found, true
-}
-
-// SameText is a == b for short strings. It calls nothing, which is quicker, and lets the VM's loop use it.
-func SameText(a, b string) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	for i := range len(a) {
-		if a[i] != b[i] {
-			return false
-		}
-	}
-	return true
 }
 
 func gather(m *Meter, start *Node, steps []Step, inner []Value) (Value, error) {

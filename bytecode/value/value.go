@@ -221,6 +221,20 @@ func (v Value) Str() string {
 	return unsafe.String((*byte)(v.p), uint32(v.n))
 }
 
+// SameText is a == b for short strings. It calls nothing, which is quicker, and lets the VM's loop use it.
+func SameText(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	// Four bytes at a time, all of them within both strings.
+	x, y, left := unsafe.Pointer(unsafe.StringData(a)), unsafe.Pointer(unsafe.StringData(b)), len(a)
+	for ; left >= 4 && *(*[4]byte)(unsafe.Add(x, left-4)) == *(*[4]byte)(unsafe.Add(y, left-4)); left -= 4 {
+	}
+	for ; left > 0 && a[left-1] == b[left-1]; left-- {
+	}
+	return left == 0
+}
+
 // Same reports identity: the same scalar, the same object, or symbols of one name.
 func Same(a, b Value) bool {
 	return a.n == b.n && (a.p == b.p || a.IsSymbol() && b.IsSymbol() && a.Str() == b.Str())

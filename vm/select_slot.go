@@ -1,0 +1,113 @@
+package vm
+
+import (
+	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
+
+// slot emits a call of a slot's Func, whose arguments go after the scratch registers.
+func (s *selector) slot(step *step) bool {
+	first := s.scratch + scratchRegisters
+	in := instr{
+		op: opSlot, a: s.result(step), b: registerAt(first), c: registerAt(first + 1),
+		jump: int32(registerAt(first)), count: int32(len(step.args)), run: step.slot.Func,
+	}
+	for i, arg := range step.args {
+		switch {
+		case i == 0 && arg.IsRegister():
+			in.b = registerAt(arg)
+		case i == 1 && arg.IsRegister():
+			in.c = registerAt(arg)
+		default:
+			s.move(registerAt(int(first)+i), arg)
+		}
+	}
+	return s.emit(in)
+}
+
+// foldedSlot emits arithmetic on more than two operands, from the left. Only the last instruction writes the result, so
+// any of them can fall back on the whole step.
+func (s *selector) foldedSlot(whole *step) bool {
+	if op := fastForms[whole.slot.Fast].op; op < opAdd || op > opModulo || len(whole.args) <= 2 || whole.slot.Result == bytecode.Updates {
+		return false
+	}
+	part := *whole
+	part.dst, part.args = s.scratch, whole.args[:2]
+	for _, arg := range whole.args[2:] {
+		s.fastSlot(&part)
+		part.args = []bytecode.Operand{s.scratch, arg}
+	}
+	part.dst = whole.dst
+	return s.fastSlot(&part)
+}
+
+// fastForms says which instruction each Fast is, how many operands it has, and for a test when it holds.
+var fastForms = [...]struct {
+	op       opcode
+	operands int
+	mask     uint8
+}{
+	FastAdd: {opAdd, 2, 0}, FastSubtract: {opSubtract, 2, 0}, FastMultiply: {opMultiply, 2, 0},
+	FastDivide: {opDivide, 2, 0}, FastModulo: {opModulo, 2, 0},
+	FastLess: {opCompare, 2, less}, FastLessOrEqual: {opCompare, 2, less | equal},
+	FastGreater: {opCompare, 2, greater}, FastGreaterOrEqual: {opCompare, 2, greater | equal},
+	FastEqualNumbers: {opCompare, 2, equal},
+	FastEqual:        {opEqual, 2, equal}, FastNotEqual: {opEqual, 2, unequal}, FastSame: {opSame, 2, equal},
+	FastIsNil: {opIsNil, 1, equal}, FastIsPair: {opIsPair, 1, equal}, FastNot: {opNot, 1, equal},
+	FastExists: {opExists, 1, equal}, FastNotExists: {opExists, 1, unequal},
+	FastFirst: {opFirst, 1, 0}, FastRest: {opRest, 1, 0}, FastCons: {opCons, 2, 0},
+	FastAnd: {opBits, 2, 0}, FastOr: {opBits, 2, 0}, FastXor: {opBits, 2, 0},
+	FastValue: {opRead, 1, 0}, FastLookup: {opLookup, 2, 0}, FastSecond: {},
+}
+
+// fastSlot emits the instruction that a slot agrees with, if there is one for these operands.
+func (s *selector) fastSlot(step *step) bool {
+	form := fastForms[step.slot.Fast]
+	var in instr
+	switch {
+	case len(step.args) == 1 && step.slot.Result == bytecode.Updates && (form.op == opAdd || form.op == opSubtract):
+		in = s.unary(form.op+1, step)
+		in.k = value.Int(1)
+	case form.op == opStep || len(step.args) != form.operands:
+		return false
+	case form.operands == 1:
+		in = s.unary(form.op, step)
+	case form.op == opLookup:
+		if step.args[0].IsRegister() || !s.constant(step.args[0]).IsSymbol() || len(s.constant(step.args[0]).Str()) >= ShortText {
+			return false
+		}
+		in = instr{op: opLookup, a: s.result(step), b: s.operand(step, 1), k: s.constant(step.args[0])}
+	case form.op == opCons || form.op == opBits:
+		in = s.registers(form.op, step)
+		in.mask = uint8(step.slot.Fast)
+	case (form.op == opAdd || form.op == opMultiply) && !step.args[0].IsRegister() && step.args[1].IsRegister():
+		in = instr{op: form.op + 1, a: s.result(step), b: registerAt(step.args[1]), k: s.constant(step.args[0])}
+	default:
+		in = s.binary(form.op, step)
+	}
+	if form.mask == 0 {
+		return s.emit(in)
+	}
+	in.mask = form.mask
+	next := s.index + 1
+	for s.steps[next].dropped && !s.steps[next].joined {
+		next++
+	}
+	jump := &s.steps[next]
+	if !s.fuse || jump.Op != bytecode.JumpIf && jump.Op != bytecode.JumpUnless || jump.joined ||
+		jump.args[0] != step.dst || !s.liveAfter(next).lacks(step.dst) || int(jump.Target) <= s.index && s.steps[jump.Target].at == int32(len(s.code)) {
+		return s.emit(in)
+	}
+	if jump.Op == bytecode.JumpUnless {
+		in.mask ^= less | equal | greater
+	}
+	if constant := in.op == form.op+1; (form.op == opCompare || form.op == opEqual) && (!constant || in.k.IsWhole()) {
+		// Integers get an instruction for each mask. Other operands go on to the general test.
+		in.count, in.op = int32(form.op), wholeTests[in.mask]+opcode(flag(constant))
+	}
+	return s.emitJump(in, next)
+}
+
+var wholeTests = [...]opcode{
+	less: opLess, less | equal: opAtMost, equal: opIs, unequal: opIsNot, greater: opMore, greater | equal: opAtLeast,
+}
