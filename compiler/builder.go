@@ -3,6 +3,9 @@
 package compiler
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 )
@@ -16,8 +19,25 @@ type Builder struct {
 	constants    table[value.Value]
 	texts        table[text]
 	globals      table[string]
-	operands     []bytecode.Operand
+	// header is the program as it was at the start, and main its first function.
+	header bytecode.Program
+	main   Function
+	scratch
 }
+
+// scratch is the memory that a program is put together in. It serves one program after another, since for a small one
+// allocating it would take longer than the rest of the work.
+type scratch struct {
+	capabilityRoom [16]bytecode.Capability
+	constantRoom   [32]value.Value
+	operands       []bytecode.Operand
+	// spareCode are empty buffers for instructions.
+	spareCode [][]bytecode.Instr
+	places    []int32
+	allocator
+}
+
+var builders = sync.Pool{New: func() any { return new(Builder) }}
 
 type text struct {
 	kind    value.Kind
@@ -26,7 +46,64 @@ type text struct {
 
 // NewBuilder starts a program, which has its header fields set.
 func NewBuilder(program *bytecode.Program, signatures bytecode.Signatures) *Builder {
-	return &Builder{Program: program, Signatures: signatures}
+	b := builders.Get().(*Builder)
+	b.Program, b.Signatures, b.header = program, signatures, *program
+	program.Capabilities, program.Constants = b.capabilityRoom[:0], b.constantRoom[:0]
+	return b
+}
+
+// Restart forgets all that has been added to the program.
+func (b *Builder) Restart() {
+	b.forget()
+	*b.Program = b.header
+	b.Program.Capabilities, b.Program.Constants = b.capabilityRoom[:0], b.constantRoom[:0]
+}
+
+// Done returns the program. The builder and its functions must not be used again.
+func (b *Builder) Done() *bytecode.Program {
+	p := b.Program
+	p.Capabilities, p.Constants = own(p.Capabilities), own(p.Constants)
+	b.forget()
+	b.Program, b.Signatures, b.header = nil, nil, bytecode.Program{}
+	size := cap(b.operands)
+	for _, code := range b.spareCode {
+		size += cap(code)
+	}
+	if size <= maxScratch {
+		builders.Put(b)
+	}
+	return p
+}
+
+// maxScratch bounds the operands and instructions that a builder keeps room for, so that a huge program leaves nothing
+// huge behind.
+const maxScratch = 1 << 15
+
+func (b *Builder) forget() {
+	clear(b.capabilityRoom[:min(len(b.Program.Capabilities), len(b.capabilityRoom))])
+	clear(b.constantRoom[:min(len(b.Program.Constants), len(b.constantRoom))])
+	b.capabilities.reset()
+	b.constants.reset()
+	b.texts.reset()
+	b.globals.reset()
+	b.operands, b.main = b.operands[:0], Function{receivers: b.main.receivers[:0]}
+}
+
+// own returns a copy of items that shares no scratch memory.
+func own[T any](items []T) []T {
+	if len(items) == 0 {
+		return nil
+	}
+	copied := make([]T, len(items))
+	copy(copied, items)
+	return copied
+}
+
+// zeroed returns that many zero items, in the memory of old if they fit.
+func zeroed[T any](old []T, length int) []T {
+	items := slices.Grow(old[:0], length)[:length]
+	clear(items)
+	return items
 }
 
 // Capability returns the entry for a slot. An unknown name gets one too, so that the verifier reports every use.
@@ -78,6 +155,16 @@ func (b *Builder) Note(kind bytecode.NoteKind, at value.Position, message string
 	b.Program.Notes = append(b.Program.Notes, bytecode.Note{Kind: kind, Message: message, Position: at})
 }
 
+// takeCode returns an empty buffer for instructions.
+func (b *Builder) takeCode() (code []bytecode.Instr) {
+	if last := len(b.spareCode) - 1; last >= 0 {
+		code, b.spareCode = b.spareCode[last], b.spareCode[:last]
+	}
+	return code
+}
+
+func (b *Builder) giveCode(code []bytecode.Instr) { b.spareCode = append(b.spareCode, code[:0]) }
+
 // keep copies operands into storage that many instructions share.
 func (b *Builder) keep(args []bytecode.Operand) []bytecode.Operand {
 	if len(args) == 0 {
@@ -97,6 +184,11 @@ type table[K comparable] struct {
 	indexes [12]int32
 	length  int
 	more    map[K]int32
+}
+
+func (t *table[K]) reset() {
+	clear(t.keys[:t.length])
+	t.length, t.more = 0, nil
 }
 
 // intern returns the index of key, which becomes next if it is fresh.

@@ -1,8 +1,6 @@
 package compiler
 
 import (
-	"slices"
-
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 )
@@ -32,10 +30,13 @@ const mark bytecode.Op = 255
 // Function starts a function. The first one is the program's entry point.
 func (b *Builder) Function(name string, scope int32) *Function {
 	b.Program.Functions = append(b.Program.Functions, bytecode.Function{})
-	return &Function{
-		Header: bytecode.Function{Name: name, Scope: scope}, Index: int32(len(b.Program.Functions) - 1),
-		builder: b, code: make([]bytecode.Instr, 0, 16),
+	f := &b.main
+	if len(b.Program.Functions) > 1 {
+		f = new(Function)
 	}
+	f.Header.Name, f.Header.Scope, f.Index = name, scope, int32(len(b.Program.Functions)-1)
+	f.builder, f.code = b, b.takeCode()
+	return f
 }
 
 // Register returns a new register. It is kept from its first mention to its last, and through each loop that it enters
@@ -103,29 +104,44 @@ func (f *Function) Len() int { return len(f.code) }
 
 // Cut removes and returns what has been emitted since that place, so that Paste can put it later.
 func (f *Function) Cut(from int) []bytecode.Instr {
-	piece := slices.Clone(f.code[from:])
+	piece := append(f.builder.takeCode(), f.code[from:]...)
 	f.code = f.code[:from]
 	return piece
 }
 
-// Paste emits what Cut returned.
-func (f *Function) Paste(piece []bytecode.Instr) { f.code = append(f.code, piece...) }
+// Paste emits what Cut returned, which must not be used again.
+func (f *Function) Paste(piece []bytecode.Instr) {
+	f.code = append(f.code, piece...)
+	f.builder.giveCode(piece)
+}
 
 // Finish resolves labels, allocates registers, and stores the function in the program.
 func (f *Function) Finish() {
-	places, code := make([]int32, f.labels), f.code[:0]
+	b := f.builder
+	b.places = zeroed(b.places, int(f.labels))
+	length, operandCount := 0, 0
+	for i := range f.code {
+		if instr := &f.code[i]; instr.Op == mark {
+			b.places[instr.Target] = int32(length)
+		} else {
+			length, operandCount = length+1, operandCount+len(instr.Args)
+		}
+	}
+	code, operands := make([]bytecode.Instr, 0, length), make([]bytecode.Operand, operandCount)
 	for _, instr := range f.code {
 		if instr.Op == mark {
-			places[instr.Target] = int32(len(code))
-		} else {
-			code = append(code, instr)
+			continue
 		}
-	}
-	for i := range code {
-		if code[i].Op.Form().Target == bytecode.CodeTarget {
-			code[i].Target = places[code[i].Target]
+		if instr.Op.Form().Target == bytecode.CodeTarget {
+			instr.Target = b.places[instr.Target]
 		}
+		if count := copy(operands, instr.Args); count > 0 {
+			instr.Args, operands = operands[:count:count], operands[count:]
+		}
+		code = append(code, instr)
 	}
-	f.Header.Code, f.Header.Registers = code, allocate(code, f.receivers, int(f.registers))
-	f.builder.Program.Functions[f.Index] = f.Header
+	b.giveCode(f.code)
+	f.code = nil
+	f.Header.Code, f.Header.Registers = code, b.allocate(code, f.receivers, int(f.registers))
+	b.Program.Functions[f.Index] = f.Header
 }

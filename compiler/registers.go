@@ -15,10 +15,18 @@ type lifetime struct {
 // loop is a stretch of code that ends in a jump to its start. The zero loop is none.
 type loop struct{ start, end, outer int32 }
 
+// allocator gives virtual registers real ones.
+type allocator struct {
+	lives []lifetime
+	// ending has, for each instruction, the first of the registers whose lifetimes end there, counting from 1.
+	ending []int32
+}
+
 // allocate rewrites code to use few registers, by a linear scan, and returns how many. The receivers get the first.
-func allocate(code []bytecode.Instr, receivers []bytecode.Operand, virtual int) int32 {
-	lives := lifetimes(code, receivers, virtual)
-	ending := make([]int32, len(code))
+func (a *allocator) allocate(code []bytecode.Instr, receivers []bytecode.Operand, virtual int) int32 {
+	a.lives, a.ending = zeroed(a.lives, virtual), zeroed(a.ending, len(code))
+	lives, ending := a.lives, a.ending
+	findLifetimes(lives, code, receivers)
 	for i := range lives {
 		if life := &lives[i]; life.mentioned {
 			life.next, ending[life.last] = ending[life.last], int32(i+1)
@@ -57,8 +65,7 @@ func allocate(code []bytecode.Instr, receivers []bytecode.Operand, virtual int) 
 	return int32(used)
 }
 
-func lifetimes(code []bytecode.Instr, receivers []bytecode.Operand, virtual int) []lifetime {
-	lives := make([]lifetime, virtual)
+func findLifetimes(lives []lifetime, code []bytecode.Instr, receivers []bytecode.Operand) {
 	for _, receiver := range receivers {
 		lives[receiver] = lifetime{first: -1, mentioned: true}
 	}
@@ -89,7 +96,6 @@ func lifetimes(code []bytecode.Instr, receivers []bytecode.Operand, virtual int)
 			life.last = l.end
 		}
 	}
-	return lives
 }
 
 // findLoops returns the loops, widened until they nest, and the index of the innermost one around each instruction.

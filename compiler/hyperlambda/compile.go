@@ -51,10 +51,7 @@ func CompileTree(name string, root *value.Node, o Options) (*bytecode.Program, e
 }
 
 func compile(name, source string, root *value.Node, o Options) (*bytecode.Program, error) {
-	start := func() *compiler.Builder {
-		return compiler.NewBuilder(&bytecode.Program{Name: name, Source: source, Optimized: o.Optimize}, o.Signatures)
-	}
-	b := start()
+	b := compiler.NewBuilder(&bytecode.Program{Name: name, Source: source, Optimized: o.Optimize}, o.Signatures)
 	if o.Optimize && !o.Tree && !o.Open {
 		note := misdeclared(root)
 		if note == nil {
@@ -62,15 +59,15 @@ func compile(name, source string, root *value.Node, o Options) (*bytecode.Progra
 		}
 		if note == nil {
 			declare(&b.Program.Input, root)
-			return b.Program, nil
+			return b.Done(), nil
 		}
-		b = start()
+		b.Restart()
 		b.Program.Notes = append(b.Program.Notes, *note)
 	}
 	if err := general(b, root, o.Tree); err != nil {
 		return nil, err
 	}
-	return b.Program, nil
+	return b.Done(), nil
 }
 
 // misdeclared returns a note if .arguments declares what is no type. Only the general form can tell whether input was

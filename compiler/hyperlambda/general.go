@@ -111,7 +111,7 @@ func CompileBlock(names []string, signatures bytecode.Signatures) (*bytecode.Pro
 		code.statement(b, name, value.Position{})
 	}
 	code.finish(b)
-	return b.Program, nil
+	return b.Done(), nil
 }
 
 // nameable refuses the slots that are part of the language, which the verifier would let through.

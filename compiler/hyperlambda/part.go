@@ -28,5 +28,5 @@ func CompilePart(part Part, signatures bytecode.Signatures) (*bytecode.Program, 
 	if note := part.Compile(b); note != nil {
 		return nil, errors.New(note.Message)
 	}
-	return b.Program, nil
+	return b.Done(), nil
 }

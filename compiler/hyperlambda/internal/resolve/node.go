@@ -192,8 +192,8 @@ func (n *node) loops() bool { return n.form >= formWhile && n.form <= formSort }
 
 func (r *resolver) newNode(name string, parent *node) *node {
 	last := len(r.nodes) - 1
-	if last < 0 || len(r.nodes[last]) == cap(r.nodes[last]) {
-		r.nodes, last = append(r.nodes, make([]node, 0, min(max(r.count, 16), 1024))), last+1
+	if len(r.nodes[last]) == cap(r.nodes[last]) {
+		r.nodes, last = append(r.nodes, make([]node, 0, min(r.count, 1024))), last+1
 	}
 	r.nodes[last] = r.nodes[last][:len(r.nodes[last])+1]
 	r.count++
@@ -212,6 +212,9 @@ func (r *resolver) insert(n *node, name string) *node {
 	}
 	inserted := r.newNode(name, n)
 	inserted.index = -1
+	if n.inserted == nil {
+		n.inserted = r.lists.Take(1)[:0]
+	}
 	n.inserted = append(n.inserted, inserted)
 	return inserted
 }
@@ -236,7 +239,7 @@ func (r *resolver) mirrorAt(source *value.Node, parent *node, as role, depth int
 		}
 	}
 	if source.Len() > 0 {
-		n.children = make([]*node, 0, source.Len())
+		n.children = r.lists.Take(source.Len())[:0]
 	}
 	for child := source.First(); child != nil; child = child.Next() {
 		mirrored := r.mirrorAt(child, n, n.roleOf(child), depth+1)

@@ -36,7 +36,8 @@ const (
 
 // Compile compiles the part into b.Program, or says what stands in the way.
 func (p Part) Compile(b *compiler.Builder) *bytecode.Note {
-	r := &resolver{Builder: b, outside: &p}
+	r := newResolver(b, &p)
+	defer r.release()
 	var f *function
 	var imports *node
 	return r.passes(func() {

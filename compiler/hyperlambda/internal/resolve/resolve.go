@@ -14,6 +14,7 @@ package resolve
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -32,8 +33,8 @@ type resolver struct {
 	*compiler.Builder
 	// unit is the function being compiled.
 	*unit
-	// nodes has every node, in slabs.
-	nodes [][]node
+	memory
+	// count is the number of nodes.
 	count int
 	work  int
 	// learned is whether this pass has found a fact that its own code does not reflect.
@@ -44,6 +45,31 @@ type resolver struct {
 	functions []*function
 	// outside is set for a part of a running program.
 	outside *Part
+}
+
+// memory holds the nodes. It serves one program after another, since for a small one allocating it would take longer
+// than the rest of the work.
+type memory struct {
+	// nodes has every node, in slabs.
+	nodes [][]node
+	lists compiler.Slab[*node]
+}
+
+var resolvers = sync.Pool{New: func() any { return &resolver{memory: memory{nodes: [][]node{make([]node, 0, 48)}}} }}
+
+func newResolver(b *compiler.Builder, outside *Part) *resolver {
+	r := resolvers.Get().(*resolver)
+	r.Builder, r.outside = b, outside
+	return r
+}
+
+func (r *resolver) release() {
+	clear(r.nodes[0])
+	clear(r.nodes[1:])
+	clear(r.functions)
+	r.lists.Reset()
+	*r = resolver{memory: memory{append(r.nodes[:0], r.nodes[0][:0]), r.lists}, functions: r.functions[:0]}
+	resolvers.Put(r)
 }
 
 // refusal is the panic that ends a pass.
@@ -72,7 +98,8 @@ func (r *resolver) spend(n *node, work int) {
 
 // Program compiles a whole program into b.Program, or says what stands in the way.
 func Program(b *compiler.Builder, root *value.Node) *bytecode.Note {
-	r := &resolver{Builder: b}
+	r := newResolver(b, nil)
+	defer r.release()
 	var top *node
 	return r.passes(func() {
 		if top == nil {
@@ -85,14 +112,12 @@ func Program(b *compiler.Builder, root *value.Node) *bytecode.Note {
 }
 
 func (r *resolver) passes(compile func()) *bytecode.Note {
-	header := *r.Program
 	for range maxPasses {
 		note := r.pass(compile)
 		if !r.learned {
 			return note
 		}
-		*r.Program = header
-		*r.Builder = *compiler.NewBuilder(r.Program, r.Signatures)
+		r.Restart()
 		r.unit, r.learned, r.work, r.defined, r.calls = nil, false, 0, 0, nil
 		for _, slab := range r.nodes {
 			for i := range slab {
