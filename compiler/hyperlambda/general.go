@@ -77,7 +77,7 @@ func sandbox(b *compiler.Builder, outer int32, whitelist *value.Node, changes *c
 func compileBlock(b *compiler.Builder, block *block, scope int32, changes *changes) int32 {
 	var code *blockCode
 	for n := block.node.First(); n != nil; n = n.Next() {
-		if n.IsData() {
+		if !shape.IsStatement(n) {
 			continue
 		}
 		if code == nil {

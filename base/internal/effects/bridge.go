@@ -57,7 +57,7 @@ var errNilSubject = errors.New("the first argument must not be nil")
 
 // cross calls a Hyperlambda slot with x-lang's arguments.
 func cross(t *vm.Thread, slot *vm.Slot, args []value.Value) (value.Value, error) {
-	if slot.Func == nil {
+	if slot.Subject == bytecode.OwnNode {
 		return crossAsStatement(t, slot, args)
 	}
 	converted, err := arguments(&t.Meter, slot, args)

@@ -33,7 +33,7 @@ type Config struct {
 // Slots returns every effect slot of a language, whatever the reach. For x-lang that includes Hyperlambda's clock and
 // random source.
 func Slots(config Config, language bytecode.Language) []vm.Slot {
-	effects := slices.Concat(fileEffects(), httpEffects(), hostEffects())
+	effects := slices.Concat(fileEffects(), httpEffects(), logEffects(), settingEffects())
 	slots := make([]vm.Slot, 0, len(effects)+len(borrowed))
 	for i := range effects {
 		slot := effects[i].slot(&config, language)
@@ -48,7 +48,7 @@ func Slots(config Config, language bytecode.Language) []vm.Slot {
 	return slots
 }
 
-// effect is a slot without its reach. It has either onValues or onNode.
+// effect is a slot without its reach. It has onValues, onNode or both.
 type effect struct {
 	bytecode.Signature
 	usage, help string
@@ -73,10 +73,11 @@ func (e *effect) slot(config *Config, language bytecode.Language) vm.Slot {
 		slot.Statement = func(t *vm.Thread, n *value.Node) error {
 			return e.onNode(call{t, config, &e.Signature, language}, n)
 		}
-		return slot
 	}
-	slot.Func = func(t *vm.Thread, args []value.Value) (value.Value, error) {
-		return e.onValues(call{t, config, &e.Signature, language}, args)
+	if e.onValues != nil {
+		slot.Func = func(t *vm.Thread, args []value.Value) (value.Value, error) {
+			return e.onValues(call{t, config, &e.Signature, language}, args)
+		}
 	}
 	return slot
 }

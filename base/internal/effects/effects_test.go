@@ -89,10 +89,14 @@ func TestLog(t *testing.T) {
 	h := newHost(t, base.Logger(slog.New(slog.NewTextHandler(&out, &slog.HandlerOptions{ReplaceAttr: timeless}))))
 	h.does(".u:ada\nlog.info:\"a\\nb\"\n   user:x:@.u\n   level:ERROR")
 	h.does(".u:ada\nlog.error\n   exception:trace\n   .:\"by \"\n   get-value:x:@.u")
+	h.does(".code\n   log.fatal\n      .:built\n      exception:trace\neval:x:@.code")
+	h.does("log.error:late\n   user:ada\n   exception:trace")
 	h.does("log.debug:unseen")
 	h.does(`(log.info "x" '((n . 1)))`)
 	assert.Equal(t, `level=INFO msg="a\nb" user=ada script.level=ERROR
 level=ERROR msg="by ada" exception=trace
+level=ERROR+4 msg=built exception=trace
+level=ERROR msg=late exception=trace user=ada
 level=INFO msg=x n=1
 `, out.String())
 	h.fails("twice", "log.info:a\n   k:1\n   k:2")

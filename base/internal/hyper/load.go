@@ -172,7 +172,7 @@ type reviewer struct {
 
 func (r *reviewer) block(block *value.Node, depth int) {
 	for n := block.First(); n != nil && r.err == nil && depth < bytecode.MaxNesting; n = n.Next() {
-		if r.err = r.t.Spend(1); r.err != nil || n.IsData() {
+		if r.err = r.t.Spend(1); r.err != nil || !shape.IsStatement(n) {
 			continue
 		}
 		if r.err = r.t.Spend(2*lookupCost + n.Len() + len(n.Name())/4); r.err != nil {

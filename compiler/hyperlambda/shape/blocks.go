@@ -15,6 +15,8 @@ const (
 	Lambda    = ".lambda"
 	Catch     = ".catch"
 	Finally   = ".finally"
+	// Trace is the child of log.error and log.fatal that is never run.
+	Trace = "exception"
 	// NodeReference is the node that list unwrapping gives a reference.
 	NodeReference = "node_reference"
 )
@@ -56,6 +58,14 @@ func Blocks(n *value.Node, slot *bytecode.Signature, visit func(block *value.Nod
 			visit(block)
 		}
 	}
+}
+
+// IsStatement reports whether a node of a block is run.
+func IsStatement(n *value.Node) bool {
+	if parent := n.Parent(); n.Name() == Trace && parent != nil {
+		return parent.Name() != "log.error" && parent.Name() != "log.fatal"
+	}
+	return !n.IsData()
 }
 
 // Handlers returns the .catch and the .finally of a try. Either may be nil.
