@@ -60,6 +60,9 @@ func Advance(m *value.Meter, s string, count int, unit Unit) (bytes, units int, 
 
 // Length returns the number of units in s.
 func Length(m *value.Meter, s string, unit Unit) (int, error) {
+	if len(s) <= small && asciiPrefix(s) == len(s) {
+		return len(s), nil
+	}
 	_, units, err := Advance(m, s, len(s), unit)
 	return units, err
 }

@@ -10,8 +10,10 @@ import (
 // JoinValues joins Hyperlambda values as text. Each may be a selection, which stands for the resolved values of its
 // matches. A null is an empty item.
 func JoinValues(m *value.Meter, selections []value.Value, separator string) (string, error) {
-	if short, ok := joinShort(selections, separator); ok {
-		return short, m.Alloc(len(short))
+	if separator == "" {
+		if short, ok := ConcatShort(selections); ok {
+			return short, m.Alloc(len(short))
+		}
 	}
 	// One pass measures and another writes, so that only the result is allocated.
 	j := joiner{Builder: Builder{Meter: m}, separator: separator}
@@ -28,9 +30,10 @@ func JoinValues(m *value.Meter, selections []value.Value, separator string) (str
 // longestWhole is the length of the smallest long.
 const longestWhole = 20
 
-// joinShort takes the common case of a few short strings and whole numbers.
-func joinShort(values []value.Value, separator string) (string, bool) {
-	if separator != "" || len(values) > 16 {
+// ConcatShort joins a few short strings and whole numbers, which is the common case, or reports false. The caller
+// charges for the result.
+func ConcatShort(values []value.Value) (string, bool) {
+	if len(values) > 16 {
 		return "", false
 	}
 	joined := make([]byte, 0, 128)
@@ -65,6 +68,14 @@ func (j *joiner) pass(selections []value.Value) error {
 }
 
 func (j *joiner) item(v value.Value) (err error) {
+	if s := v.Str(); v.IsString() && len(j.between) == 1 && len(s) < 64 {
+		if j.size += 1 + len(s); j.writing {
+			j.AddByte(j.between[0])
+			j.Add(s)
+		}
+		j.Spend(2)
+		return j.err
+	}
 	s, digits := "", make([]byte, 0, longestWhole)
 	if v.IsWhole() {
 		digits = strconv.AppendInt(digits, v.Int64(), 10)

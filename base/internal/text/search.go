@@ -99,6 +99,9 @@ func Replace(m *value.Meter, s, old, with string) (string, error) {
 // Split calls visit with each piece of s between separators, empty pieces included. Where several separators match at
 // one place the first listed wins. None may be empty.
 func Split(m *value.Meter, s string, separators []string, visit func(piece string) error) error {
+	if len(separators) == 1 && len(separators[0]) == 1 && len(s) <= stride {
+		return splitAtByte(m, s, separators[0][0], visit)
+	}
 	// next holds where each separator occurs next, so that no stretch is searched twice for the same one.
 	next := make([]int, 0, 8)
 	for range separators {
@@ -133,4 +136,27 @@ func Split(m *value.Meter, s string, separators []string, visit func(piece strin
 		}
 		at = end + width
 	}
+}
+
+// splitAtByte is Split for the common case, in a string that is short enough to search without a charge on the way.
+func splitAtByte(m *value.Meter, s string, separator byte, visit func(piece string) error) error {
+	pieces := Cutter{Text: s}
+	for at := 0; at <= len(s); {
+		length := strings.IndexByte(s[at:], separator)
+		if length < 0 {
+			length = len(s) - at
+		}
+		piece, err := pieces.Cut(m, at, at+length)
+		if err == nil {
+			err = m.Spend(stepCost + length/8)
+		}
+		if err == nil {
+			err = visit(piece)
+		}
+		if err != nil {
+			return err
+		}
+		at += length + 1
+	}
+	return nil
 }

@@ -209,7 +209,7 @@ func assocMerge(t *vm.Thread, args []value.Value) (value.Value, error) {
 func assocPick(wanted bool) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		keys, c := set{t: t, byContent: true}, over(t, args[0])
-		for key := range c.all {
+		for key := range c.all() {
 			if _, err := keys.find(key, true); err != nil {
 				return value.Nil, err
 			}

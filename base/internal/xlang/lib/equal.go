@@ -102,6 +102,13 @@ const (
 
 // find returns the number of a key, or -1. If add is set, a new key gets the next number, though -1 is returned.
 func (s *set) find(key value.Value, add bool) (int, error) {
+	if s.latest == nil && !s.byContent && len(key.Str()) <= vm.ShortText {
+		for i, known := range s.keys {
+			if known.Bits() == key.Bits() && (known == key || object.Eq(known, key)) {
+				return i, s.t.Spend(stepCost + i)
+			}
+		}
+	}
 	same := identical
 	if s.byContent {
 		same = equal

@@ -163,22 +163,22 @@ func listSub(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 // listAppend copies every list but the last, which the result shares.
 func listAppend(t *vm.Thread, args []value.Value) (value.Value, error) {
-	out := builder{t: t}
-	for i, list := range args {
-		if i == len(args)-1 {
-			return out.onto(list), nil
-		}
+	if len(args) == 0 {
+		return value.Nil, nil
+	}
+	out, last := builderFor(t, args[0]), len(args)-1
+	for _, list := range args[:last] {
 		if err := out.addAll(list); err != nil {
 			return value.Nil, err
 		}
 	}
-	return value.Nil, nil
+	return out.onto(args[last]), nil
 }
 
 func reverse(t *vm.Thread, args []value.Value) (value.Value, error) {
 	var items [slab]value.Value
 	reversed, free, c := value.Nil, slab, over(t, args[0])
-	for item := range c.all {
+	for item := range c.all() {
 		if free == 0 {
 			if err := t.Alloc(slab * value.PairSize); err != nil {
 				return value.Nil, err
@@ -238,7 +238,7 @@ func chunk(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 func intersperse(t *vm.Thread, args []value.Value) (value.Value, error) {
 	out, c := builder{t: t}, over(t, args[1])
-	for item := range c.all {
+	for item := range c.all() {
 		if out.last != nil {
 			if err := out.add(args[0]); err != nil {
 				return value.Nil, err

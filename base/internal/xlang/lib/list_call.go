@@ -90,8 +90,8 @@ func listMap(t *vm.Thread, args []value.Value) (value.Value, error) {
 			return t.Call(f, items...)
 		})
 	}
-	out, c := builder{t: t}, over(t, args[1])
-	for item := range c.all {
+	out, c := builderFor(t, args[1]), over(t, args[1])
+	for item := range c.all() {
 		result, err := t.Call(f, item)
 		if err == nil {
 			err = out.add(result)
@@ -112,7 +112,7 @@ func forEach(t *vm.Thread, args []value.Value) (value.Value, error) {
 		})
 	}
 	c := over(t, args[1])
-	for item := range c.all {
+	for item := range c.all() {
 		if _, err := t.Call(f, item); err != nil {
 			return value.Nil, err
 		}
@@ -122,7 +122,7 @@ func forEach(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 func flatMap(t *vm.Thread, args []value.Value) (value.Value, error) {
 	out, c := builder{t: t}, over(t, args[1])
-	for item := range c.all {
+	for item := range c.all() {
 		items, err := t.Call(args[0], item)
 		if err == nil {
 			err = out.addAll(items)
@@ -136,7 +136,7 @@ func flatMap(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 // sift adds each element to one of two lists, either of which may be nil, as it passes or fails.
 func sift(predicate value.Value, c cursor, passed, failed *builder) error {
-	for item := range c.all {
+	for item := range c.all() {
 		out := failed
 		ok, err := holds(c.t, predicate, item)
 		if ok {
@@ -173,8 +173,10 @@ func partition(t *vm.Thread, args []value.Value) (value.Value, error) {
 }
 
 func (op operator) over(c cursor, total value.Value) (_ value.Value, err error) {
-	for item := range c.all {
-		if total, err = op.apply(c.t, total, item); err != nil {
+	for item := range c.all() {
+		if sum, ok := value.AddInt64(total.Int64(), item.Int64()); ok && op == plus && total.IsLong() && item.IsLong() {
+			total = value.Long(sum)
+		} else if total, err = op.apply(c.t, total, item); err != nil {
 			return value.Nil, err
 		}
 	}
@@ -185,7 +187,7 @@ func foldOver(f value.Value, c cursor, total value.Value) (_ value.Value, err er
 	if fast := instructionOf(f); fast >= vm.FastAdd && fast <= vm.FastModulo {
 		return operator(fast-vm.FastAdd).over(c, total)
 	}
-	for item := range c.all {
+	for item := range c.all() {
 		if total, err = c.t.Call(f, total, item); err != nil {
 			return value.Nil, err
 		}
@@ -264,7 +266,7 @@ func findIndex(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 func countIf(t *vm.Thread, args []value.Value) (value.Value, error) {
 	n, c := 0, over(t, args[1])
-	for item := range c.all {
+	for item := range c.all() {
 		if ok, err := holds(t, args[0], item); err != nil {
 			return value.Nil, err
 		} else if ok {
@@ -331,7 +333,23 @@ func unfold(t *vm.Thread, args []value.Value) (value.Value, error) {
 	})
 }
 
-func zip(t *vm.Thread, args []value.Value) (value.Value, error) { return combine(t, args, pair) }
+func zip(t *vm.Thread, args []value.Value) (value.Value, error) {
+	out, firsts, rests := builderFor(t, args[0]), over(t, args[0]), over(t, args[1])
+	for first := range firsts.all() {
+		rest, more := rests.next()
+		if !more {
+			return out.list(), rests.err
+		}
+		both, err := cons(t, first, rest)
+		if err == nil {
+			err = out.add(both)
+		}
+		if err != nil {
+			return value.Nil, err
+		}
+	}
+	return out.list(), firsts.err
+}
 
 func interleave(t *vm.Thread, args []value.Value) (value.Value, error) {
 	out := builder{t: t}

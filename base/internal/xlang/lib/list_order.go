@@ -40,7 +40,7 @@ func extremeElement(beats relation) vm.Func {
 			return value.Nil, err
 		}
 		best := hold(t, seed)
-		for item := range c.all {
+		for item := range c.all() {
 			if best.Value, err = better(t, beats, item, best.Value); err != nil {
 				return value.Nil, err
 			}
@@ -122,27 +122,44 @@ func distinct(t *vm.Thread, args []value.Value) (value.Value, error) {
 	})
 }
 
-func groupBy(t *vm.Thread, args []value.Value) (value.Value, error) {
-	items, keys, err := withKeys(t, args)
-	if err != nil {
-		return value.Nil, err
-	}
-	var groups []builder
-	seen := set{t: t}
-	for i, key := range keys {
-		number, err := seen.find(key, true)
-		if number < 0 && err == nil {
-			number, groups = len(groups), append(groups, builder{t: t})
-			if err = t.Alloc(object.Size); err == nil {
-				err = groups[number].add(key)
-			}
+// grouping has a list for each key that has been seen, which starts with the key.
+type grouping struct {
+	value.Header
+	seen   set
+	groups []builder
+}
+
+// Measure implements value.Object. The lists are kept by their builders.
+func (g *grouping) Measure(s *value.Sizer) { s.Bytes(2 * object.Size * (1 + len(g.groups))) }
+
+func (g *grouping) add(t *vm.Thread, key, item value.Value) error {
+	number, err := g.seen.find(key, true)
+	if number < 0 && err == nil {
+		number, g.groups = len(g.groups), append(g.groups, builder{t: t})
+		if err = g.groups[number].add(key); err == nil {
+			err = t.Alloc(object.Size)
 		}
+	}
+	if err != nil {
+		return err
+	}
+	return g.groups[number].add(item)
+}
+
+func groupBy(t *vm.Thread, args []value.Value) (value.Value, error) {
+	g, c := &grouping{seen: set{t: t}}, over(t, args[1])
+	t.Keep(value.Of(g))
+	for item := range c.all() {
+		key, err := t.Call(args[0], item)
 		if err == nil {
-			err = groups[number].add(items[i])
+			err = g.add(t, key, item)
 		}
 		if err != nil {
 			return value.Nil, err
 		}
 	}
-	return tabulate(t, int64(len(groups)), func(i int64) value.Value { return groups[i].list() })
+	if c.err != nil {
+		return value.Nil, c.err
+	}
+	return tabulate(t, int64(len(g.groups)), func(i int64) value.Value { return g.groups[i].list() })
 }

@@ -47,7 +47,9 @@ func byOne(op operator) vm.Func {
 }
 
 func abs(t *vm.Thread, args []value.Value) (value.Value, error) {
-	if n := args[0]; math.Signbit(n.Real()) {
+	if n := args[0]; n.IsLong() && n.Int64() != math.MinInt64 {
+		return value.Long(max(n.Int64(), -n.Int64())), nil
+	} else if math.Signbit(n.Real()) {
 		return negate(t, n)
 	}
 	return args[0], nil

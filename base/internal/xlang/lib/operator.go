@@ -210,7 +210,9 @@ func comparison(name string, related relation) vm.Func {
 }
 
 func less(t *vm.Thread, a, b value.Value) (value.Value, error) {
-	if !object.IsNumber(a) || !object.IsNumber(b) {
+	if a.IsLong() && b.IsLong() {
+		return value.Bool(a.Int64() < b.Int64()), nil
+	} else if !object.IsNumber(a) || !object.IsNumber(b) {
 		if a.IsNil() || b.IsNil() {
 			return value.Nil, object.RaiseText("<: operands must not be nil")
 		}

@@ -68,6 +68,20 @@ func TestDeepDataWorks(t *testing.T) {
 		  (list (equal? a b) (List flatten a) (Str8 length (Str str a)) (List length (List distinct (list a b)))))`))
 }
 
+func TestSortsByRankAgreeWithComparisons(t *testing.T) {
+	session := newBase(t).Session(base.XLang)
+	for _, key := range []string{
+		"7", "(% n 5)", "(- n 500)", "(* n -70001)", "(* (- n 500) 18000000000000000)", "(/ (- n 500) 7.0)",
+		"(- 9223372036854775807 n)", "(+ 1.0 (* n 0.000000000000001))",
+	} {
+		assert.Equal(t, "(#t #t)", echo(t, session, `
+			(let ((key (fn (_ n) `+key+`)) (numbers (List times 3000 (fn (_ i) (% (* i 7919) 1009)))))
+			  (def keys (List map key numbers))
+			  (list (equal? (List sort-by key numbers) (List sort (fn (_ a b) (< (key a) (key b))) numbers))
+			        (equal? (List sort > keys) (List sort (fn (_ a b) (> a b)) keys))))`), key)
+	}
+}
+
 func TestHazardsStop(t *testing.T) {
 	b := newBase(t, base.Fuel(5_000_000), base.Memory(8<<20), base.MaxOutput(1<<20), base.Depth(1000))
 	for _, form := range []string{
@@ -82,6 +96,7 @@ func TestHazardsStop(t *testing.T) {
 		`(Str replace "a" (big) "aaaaaaaaaaaaaaaaaaaa")`, `(Regex replace-all "aaaaaaaaaaaaaaaaaaaa" (fn (_ s) (big)) #/a/)`,
 		`(List map (fn (_ n) (big)) (List range 0 15))`, `(Vector build 15 (fn (_ n) (big)))`,
 		`(List sort-by (fn (_ n) (big)) (List range 0 15))`, `(List times 15 (fn (_ n) (Fn const (big))))`,
+		`(List group-by (fn (_ n) (big)) (List range 0 15))`,
 		`((fn (again) (Type make "T" ()) (again)))`, `((fn (again) (List sort (fn (_ a b) (again)) '(1 2))))`,
 		`(write (Type make-instance (Type make "T" (list (pair 'write (fn (_ x) (write x))))) 0))`,
 		`(Str str (Type make-instance (Type make "T" (list (pair 'write (fn (_ x) (Str str (big) x))))) 0))`,

@@ -1,6 +1,8 @@
 package lib
 
 import (
+	"cmp"
+	"iter"
 	"unicode/utf8"
 
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
@@ -39,20 +41,24 @@ func over(t *vm.Thread, sequence value.Value) cursor {
 	return cursor{t: t, rest: sequence}
 }
 
-// all yields the elements. Afterwards the caller must look at err.
-func (c *cursor) all(yield func(value.Value) bool) {
-	for {
-		var item value.Value
-		if p := c.rest.Pair(); p != nil && c.t.Fuel >= stepCost {
-			item, c.rest = p.First, p.Rest
-			c.t.Fuel -= stepCost
-		} else if next, more := c.next(); more {
-			item = next
-		} else {
-			return
-		}
-		if !yield(item) {
-			return
+// all yields the elements. Afterwards the caller must look at err. As a literal, it is inlined in the caller's loop.
+func (c *cursor) all() iter.Seq[value.Value] {
+	return func(yield func(value.Value) bool) {
+		for {
+			var item value.Value
+			if p := c.rest.Pair(); p != nil && c.t.Fuel >= stepCost {
+				item, c.rest = p.First, p.Rest
+				c.t.Fuel -= stepCost
+			} else if c.rest.IsNil() && len(c.items)+len(c.text) == 0 {
+				return
+			} else if next, more := c.next(); more {
+				item = next
+			} else {
+				return
+			}
+			if !yield(item) {
+				return
+			}
 		}
 	}
 }
@@ -83,7 +89,7 @@ func count(t *vm.Thread, sequence value.Value) (int, error) {
 		return len(v.Items), nil
 	}
 	n, c := 0, over(t, sequence)
-	for range c.all {
+	for range c.all() {
 		n++
 	}
 	return n, c.err
@@ -100,7 +106,7 @@ func gather(t *vm.Thread, sequence value.Value) (*value.Vector, error) {
 		return nil, err
 	}
 	i, c := 0, over(t, sequence)
-	for item := range c.all {
+	for item := range c.all() {
 		v.Items[i] = item
 		i++
 	}
@@ -128,8 +134,17 @@ type builder struct {
 	head value.Value
 	// last is the last pair that is filled, and free the one after it, if that has been allocated.
 	last, free *value.Pair
-	// size is the length of the last slab. They double, so that a short list wastes little.
+	// size is the length of the next slab, if it is known. They double, so that a short list wastes little.
 	size int
+}
+
+// builderFor returns a builder for a list that is as long as another.
+func builderFor(t *vm.Thread, list value.Value) builder {
+	b := builder{t: t}
+	for p := list.Pair(); p != nil && b.size < slab; p = p.Rest.Pair() {
+		b.size++
+	}
+	return b
 }
 
 var blank [slab]value.Value
@@ -147,16 +162,16 @@ func (b *builder) add(item value.Value) error {
 }
 
 func (b *builder) grow(item value.Value) error {
-	b.size = min(max(2*b.size, 4), slab)
-	pairs := value.List(blank[:b.size], value.Nil)
-	b.free = pairs.Pair()
+	size := cmp.Or(b.size, 4)
+	pairs := value.List(blank[:size], value.Nil)
+	b.free, b.size = pairs.Pair(), min(max(2*size, 4), slab)
 	if b.free.First = item; b.last == nil {
 		b.head = pairs
 		b.t.Keep(pairs)
 	} else {
 		b.last.Rest = pairs
 	}
-	return b.t.Alloc(b.size * value.PairSize)
+	return b.t.Alloc(size * value.PairSize)
 }
 
 // addSome adds the first n elements that c has left, or all that there are.
@@ -164,7 +179,7 @@ func (b *builder) addSome(c *cursor, n int64) error {
 	if n <= 0 {
 		return nil
 	}
-	for item := range c.all {
+	for item := range c.all() {
 		if err := b.add(item); err != nil {
 			return err
 		}
@@ -176,6 +191,9 @@ func (b *builder) addSome(c *cursor, n int64) error {
 }
 
 func (b *builder) addAll(sequence value.Value) error {
+	if sequence.IsNil() {
+		return nil
+	}
 	c := over(b.t, sequence)
 	return b.addSome(&c, vm.Unlimited)
 }
@@ -233,8 +251,8 @@ func cons(t *vm.Thread, first, rest value.Value) (value.Value, error) {
 
 // transform lists what f makes of each element of a sequence, leaving out Absent.
 func transform(t *vm.Thread, sequence value.Value, f func(value.Value) (value.Value, error)) (value.Value, error) {
-	out, c := builder{t: t}, over(t, sequence)
-	for item := range c.all {
+	out, c := builderFor(t, sequence), over(t, sequence)
+	for item := range c.all() {
 		result, err := f(item)
 		if err == nil && !result.IsAbsent() {
 			err = out.add(result)
@@ -259,7 +277,7 @@ type condition func(value.Value) (bool, error)
 // search returns the first element of a sequence that passes, and its index or else nil.
 func search(t *vm.Thread, sequence value.Value, passes condition) (found, index value.Value, _ error) {
 	i, c := 0, over(t, sequence)
-	for item := range c.all {
+	for item := range c.all() {
 		if ok, err := passes(item); ok || err != nil {
 			return item, long(i), err
 		}

@@ -5,6 +5,7 @@
 package lib
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -57,7 +58,7 @@ func (c *catalogue) add(class string, rows ...row) []vm.Slot {
 		if slot.Func = r.run; class != "" {
 			slot.Name = class + "." + r.name
 		}
-		if class != "" || types.count > 0 {
+		if class != "" || types.checks > 0 {
 			slot.Func = checked(slot.Name, types, r.run)
 		}
 		c.slots = append(c.slots, slot)
@@ -120,27 +121,26 @@ var argumentTypes = []argumentType{
 	{"regex", 1 << value.KindRegex, &fault{"type", "not a regex"}},
 }
 
-// parameters has the types of the first count arguments, where they have one.
+// parameters has the types of the first arguments, where they have one. The last is also that of any later ones.
 type parameters struct {
 	types [3]*argumentType
-	count int
-	// repeats is whether the last type is also that of all later arguments.
-	repeats bool
+	// checks is how many arguments are tested.
+	checks int
 }
 
 func (p *parameters) declare(index int, typeName string, repeats bool) {
 	found := slices.IndexFunc(argumentTypes, func(a argumentType) bool { return a.name == typeName })
-	p.types[index], p.count, p.repeats = &argumentTypes[found], index+1, repeats
+	p.types[index], p.checks = &argumentTypes[found], index+1
+	for ; repeats && index < len(p.types); index++ {
+		p.types[index], p.checks = &argumentTypes[found], math.MaxInt
+	}
 }
 
 // checked tests a slot's arguments, and gives its faults their name.
 func checked(name string, p parameters, run vm.Func) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
-		for i, arg := range args {
-			if i >= p.count && !p.repeats {
-				break
-			}
-			if want := p.types[min(i, p.count-1)]; want != nil && want.kinds>>arg.Kind()&1 == 0 {
+		for i := 0; i < len(args) && i < p.checks; i++ {
+			if want := p.types[min(i, len(p.types)-1)]; want != nil && want.kinds>>(args[i].Kind()&63)&1 == 0 {
 				return value.Nil, want.mismatch.in(name)
 			}
 		}

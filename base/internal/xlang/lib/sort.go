@@ -2,6 +2,7 @@ package lib
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
@@ -39,16 +40,23 @@ func (s *sorter) arrange(items []value.Value) (value.Value, error) {
 	s.t.Keep(value.Of(s))
 	both := make([]place, 2*n)
 	places, spare := both[:n], both[n:]
-	s.rank(places)
-	copy(spare, places)
-	if err := s.sort(places, spare); err != nil {
+	var err error
+	if least, digits := s.rank(places); s.ranked && n >= radix/2 && 3*digits <= 2*bits.Len(uint(n)) {
+		places, err = s.distribute(places, spare, least, digits)
+	} else {
+		copy(spare, places)
+		err = s.sort(places, spare)
+	}
+	if err != nil {
 		return value.Nil, err
 	}
 	return tabulate(s.t, int64(n), func(i int64) value.Value { return items[places[i].index] })
 }
 
 // rank fills in the places. Under < or >, keys that are all integers or all floats then compare without a call.
-func (s *sorter) rank(places []place) {
+// It returns the least rank, and how many digits the distance to the greatest has.
+func (s *sorter) rank(places []place) (least int64, digits int) {
+	least, most := int64(math.MaxInt64), int64(math.MinInt64)
 	s.ranked = s.builtin == vm.FastLess || s.builtin == vm.FastGreater
 	for i, key := range s.keys {
 		rank := key.Int64()
@@ -58,9 +66,39 @@ func (s *sorter) rank(places []place) {
 		if s.builtin == vm.FastGreater {
 			rank = ^rank
 		}
-		places[i] = place{rank, i}
-		s.ranked = s.ranked && key.Kind() == s.keys[0].Kind() && (key.IsLong() || key.IsDouble() && !isNaN(key))
+		places[i], least, most = place{rank, i}, min(least, rank), max(most, rank)
+		s.ranked = s.ranked && value.SameTag(key, s.keys[0]) && (key.IsLong() || key.IsDouble() && !isNaN(key))
 	}
+	return least, (bits.Len64(uint64(most-least)) + digitBits - 1) / digitBits
+}
+
+const (
+	digitBits = 8
+	radix     = 1 << digitBits
+)
+
+// distribute is a radix sort, for ranks with few digits. The result is either of the two slices.
+func (s *sorter) distribute(places, spare []place, least int64, digits int) ([]place, error) {
+	for shift := 0; shift < digits*digitBits; shift += digitBits {
+		if err := s.t.Spend(radix + stepCost*len(places)); err != nil {
+			return nil, err
+		}
+		var starts [radix]int
+		for _, p := range places {
+			starts[uint8((p.rank-least)>>(shift&63))]++
+		}
+		total := 0
+		for digit, count := range &starts {
+			starts[digit], total = total, total+count
+		}
+		for _, p := range places {
+			start := &starts[uint8((p.rank-least)>>(shift&63))]
+			spare[*start] = p
+			*start++
+		}
+		places, spare = spare, places
+	}
+	return places, nil
 }
 
 // sort orders places. At the start, spare has the same content.

@@ -155,6 +155,9 @@ func appendStrings(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 // display gives the text that displaying the values would print.
 func display(t *vm.Thread, args []value.Value) (value.Value, error) {
+	if err := t.Spend(4 * stepCost * len(args)); err != nil {
+		return value.Nil, err
+	}
 	return text.Result(object.Text(t, object.Display, args...))
 }
 
@@ -310,7 +313,7 @@ func charactersToText(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 func (u unit) fromCharacters(t *vm.Thread, args []value.Value) (value.Value, error) {
 	b, characters := text.Builder{Meter: &t.Meter}, over(t, args[0])
-	for c := range characters.all {
+	for c := range characters.all() {
 		if c.Kind() != value.KindChar {
 			return value.Nil, errNotChar
 		} else if code(c) < utf8.RuneSelf {

@@ -3,6 +3,7 @@ package object
 import (
 	"fmt"
 
+	"github.com/xlc-vm/xlc/base/internal/text"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
@@ -77,6 +78,11 @@ func Append(t *vm.Thread, buf []byte, mode Mode, values ...value.Value) ([]byte,
 
 // Text returns what Print would print.
 func Text(t *vm.Thread, mode Mode, values ...value.Value) (string, error) {
+	if mode == Display && Current(t).types == nil {
+		if short, ok := text.ConcatShort(values); ok {
+			return short, t.Alloc(len(short))
+		}
+	}
 	var small [128]byte
 	buf, err := Append(t, small[:0], mode, values...)
 	if err != nil {
