@@ -274,7 +274,7 @@ func (p *parser) findFields() {
 		key, list := n.parts[len(n.parts)-2], n.last()
 		name := key.form.Value.Str()
 		if fields[name] == nil {
-			fields[name] = p.variableSlab.one()
+			fields[name] = p.variableSlab.One()
 			*fields[name] = variable{scope: root, given: true, stores: 1}
 			p.main.params, p.input.Fields = append(p.main.params, fields[name]), append(p.input.Fields, bytecode.Field{Name: name})
 		}

@@ -89,7 +89,8 @@ func compile(program *bytecode.Program, form syntax.Form, o *Options, site *Site
 	defer w.release()
 	for range maxPasses {
 		w.reset()
-		p := &parser{Options: o, workspace: w, site: site, lessons: &lessons}
+		p := &w.parser
+		*p = parser{Options: o, workspace: w, site: site, lessons: &lessons}
 		if p.unit(form); p.err == nil && !p.mistaken {
 			p.analyse()
 		}
@@ -100,9 +101,9 @@ func compile(program *bytecode.Program, form syntax.Form, o *Options, site *Site
 		}
 		program.Language, program.Optimized, program.Dynamic = bytecode.XLang, o.Optimize, p.builds || p.evaluates
 		program.Input, program.Notes = p.input, p.notes
-		program.Capabilities, program.Constants = make([]bytecode.Capability, 0, 8), make([]value.Value, 0, 12)
-		emitUnit(compiler.NewBuilder(program, o.Signatures), p)
-		return program, nil
+		b := compiler.NewBuilder(program, o.Signatures)
+		emitUnit(b, p)
+		return b.Done(), nil
 	}
 	return nil, bytecode.Refuse(bytecode.Syntax, positionOf(form), "library names are rebound in too tangled a way")
 }

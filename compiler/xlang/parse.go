@@ -88,7 +88,7 @@ func (p *parser) elements(list syntax.Form) (items []syntax.Form, tail value.Val
 	if list.Place != nil {
 		place = list.Place.First
 	}
-	items, rest := p.formSlab.take(count), list.Value
+	items, rest := p.formSlab.Take(count), list.Value
 	for i := range items {
 		if items[i], rest = (syntax.Form{Value: rest.Pair().First, Place: place}), rest.Pair().Rest; place != nil {
 			place = place.Next
@@ -110,8 +110,8 @@ func from(forms []syntax.Form, index int) []syntax.Form { return forms[min(index
 func isSymbol(v value.Value, text string) bool { return v.IsSymbol() && v.Str() == text }
 
 func (p *parser) node(k kind, form syntax.Form, slot string, parts ...*node) *node {
-	n := p.nodeSlab.one()
-	n.kind, n.form, n.slot, n.parts = k, form, slot, p.partSlab.take(len(parts))
+	n := p.nodeSlab.One()
+	n.kind, n.form, n.slot, n.parts = k, form, slot, p.partSlab.Take(len(parts))
 	copy(n.parts, parts)
 	return n
 }
@@ -126,8 +126,8 @@ func (p *parser) misuse(form syntax.Form, slot, format string, args ...any) *nod
 }
 
 func (p *parser) unit(form syntax.Form) {
-	p.watch, p.at = p.watchSlab.one(), positionOf(form)
-	p.references, p.regions = make([]*reference, 0, 24), make([]int32, 0, 8)
+	p.watch, p.at = p.watchSlab.One(), positionOf(form)
+	p.references, p.regions = p.referenceList.Take(24)[:0], make([]int32, 0, 8)
 	p.enterRegion()
 	p.enterScope(value.Nil, &p.main)
 	if p.site == nil {
@@ -191,7 +191,7 @@ func (p *parser) skippable(form syntax.Form, tailOf *function) *node {
 }
 
 func (p *parser) expressions(forms []syntax.Form) []*node {
-	nodes := p.partSlab.take(len(forms))
+	nodes := p.partSlab.Take(len(forms))
 	for i, form := range forms {
 		nodes[i] = p.expression(form, nil)
 	}
@@ -214,11 +214,11 @@ func (p *parser) sequence(form syntax.Form, slot string, forms []syntax.Form, ta
 		n.parts = []*node{p.constant(value.Nil)}
 		return n
 	}
-	n.parts = p.partSlab.take(len(forms))
+	n.parts = p.partSlab.Take(len(forms))
 	outer, quietFrom := p.watch, p.clock
 	for i, form := range forms {
 		if p.scope.parent == nil {
-			p.watch = p.watchSlab.one()
+			p.watch = p.watchSlab.One()
 		}
 		var position *function
 		if i == len(forms)-1 {

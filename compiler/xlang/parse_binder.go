@@ -130,7 +130,7 @@ func (p *parser) op(u use) *node {
 // bindings returns the names of a list of (name value) and the forms of their values.
 func (p *parser) bindings(list syntax.Form) (names, values []syntax.Form, ok bool) {
 	names, tail := p.elements(list)
-	values = p.formSlab.take(len(names))
+	values = p.formSlab.Take(len(names))
 	for i, form := range names {
 		binding := p.clause(form)
 		if names[i], values[i] = item(binding, 0), item(binding, 1); !names[i].Value.IsSymbol() || len(binding) > 2 {

@@ -57,7 +57,7 @@ func (p *parser) call(u use, callee *node, tail value.Value) *node {
 		n.kind, n.parts, p.builds = operation, []*node{callee}, true
 		return n
 	}
-	n.parts = p.partSlab.take(1 + len(u.operands))
+	n.parts = p.partSlab.Take(1 + len(u.operands))
 	n.parts[0] = callee
 	p.enterRegion()
 	for i, operand := range u.operands {

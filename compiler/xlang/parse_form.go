@@ -105,7 +105,7 @@ func (p *parser) logic(u use) *node {
 	if len(u.operands) == 0 {
 		return p.node(sequence, u.Form, u.slot, p.constant(empty))
 	}
-	n.parts = p.partSlab.take(len(u.operands))
+	n.parts = p.partSlab.Take(len(u.operands))
 	for i, operand := range u.operands {
 		var tailOf *function
 		if i == len(u.operands)-1 {

@@ -168,7 +168,7 @@ func (p *parser) name(symbol value.Value) *name {
 	if n != nil {
 		return n
 	}
-	n = p.nameSlab.one()
+	n = p.nameSlab.One()
 	n.symbol, p.names[text] = symbol, n
 	if p.site != nil {
 		n.bound = p.site.Bound(symbol)
@@ -194,7 +194,7 @@ func (p *parser) fromLibrary(n *name) bool {
 }
 
 func (p *parser) refer(n *name) *reference {
-	r := p.referenceSlab.one()
+	r := p.referenceSlab.One()
 	r.name, r.scope, r.watch, r.at, r.library = n, p.scope, p.watch, p.tick(), p.fromLibrary(n)
 	for r.sure = n.variable; r.sure != nil && !p.surely(r.sure); r.sure = r.sure.hides {
 		p.work(1)
@@ -206,7 +206,8 @@ func (p *parser) refer(n *name) *reference {
 
 // enterScope starts a scope, of a new function if f is not nil. Its parameters must be declared next.
 func (p *parser) enterScope(key value.Value, f *function) *scope {
-	s := &scope{parent: p.scope, function: f, key: key.Pair(), start: p.tick(), region: p.region()}
+	s := p.scopeSlab.One()
+	*s = scope{parent: p.scope, function: f, key: key.Pair(), start: p.tick(), region: p.region()}
 	if p.scope != nil {
 		s.depth = p.scope.depth + 1
 	}
@@ -220,7 +221,7 @@ func (p *parser) enterScope(key value.Value, f *function) *scope {
 }
 
 func (p *parser) declare(n *name) *variable {
-	v := p.variableSlab.one()
+	v := p.variableSlab.One()
 	if v.name, v.scope = n, p.scope; n != nil {
 		v.hides, n.variable, n.defined = n.variable, v, true
 	}
