@@ -63,7 +63,13 @@ func set(change func(*settings)) Option {
 // "Class.method". A name may carry a pin that limits what the slot is called with, as in "io.file.load:/prices/*".
 // An entry that matches nothing in either language is an error.
 func Allow(entries ...string) Option {
-	return set(func(s *settings) { s.allow, s.narrowed = append(s.allow, entries...), true })
+	return func(s *settings) error {
+		if s.narrowed = true; s.allow == nil {
+			s.allow = make([]string, 0, len(entries)+1) // the bound slots are one more entry
+		}
+		s.allow = append(s.allow, entries...)
+		return nil
+	}
 }
 
 // Deny takes slots away, with their aliases, whatever else grants them. Entries are as for [Allow], without pins.

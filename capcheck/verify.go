@@ -33,8 +33,8 @@ func (v *Verified) Vocabulary() *Vocabulary { return v.vocabulary }
 // Verify checks a program against the host's slots and a vocabulary. The error is a bytecode.Diagnostics, which lists
 // every call that is not permitted, reachable or not.
 func Verify(p *bytecode.Program, host bytecode.Signatures, vocabulary *Vocabulary) (*Verified, error) {
-	v := verifier{Program: p, slots: make([]*bytecode.Signature, len(p.Capabilities))}
-	if err := cmp.Or(v.tables(host), v.narrow(vocabulary), v.entry()); err != nil {
+	v := verifier{Program: p, slots: make([]slot, len(p.Capabilities)), host: vocabulary}
+	if err := cmp.Or(v.tables(host), v.narrow(), v.entry()); err != nil {
 		return nil, err
 	}
 	for i := range p.Functions {
@@ -53,12 +53,25 @@ func Verify(p *bytecode.Program, host bytecode.Signatures, vocabulary *Vocabular
 
 type verifier struct {
 	*bytecode.Program
-	// slots has the host's signature for each capability, or nil.
-	slots []*bytecode.Signature
-	// granted has the host's answer for each capability.
-	granted []bool
-	scopes  []*Vocabulary
+	// slots has an entry for each capability.
+	slots []slot
+	// host is the vocabulary of scope 0, and inner has those of the others.
+	host    *Vocabulary
+	inner   []*Vocabulary
 	refused bytecode.Diagnostics
+}
+
+// slot is what the host says of a capability. The signature is nil for an unknown name.
+type slot struct {
+	*bytecode.Signature
+	granted bool
+}
+
+func (v *verifier) scope(number int32) *Vocabulary {
+	if number == 0 {
+		return v.host
+	}
+	return v.inner[number-1]
 }
 
 func malformed(at value.Position, format string, args ...any) error {
@@ -67,10 +80,11 @@ func malformed(at value.Position, format string, args ...any) error {
 
 func (v *verifier) tables(host bytecode.Signatures) error {
 	for i, capability := range v.Capabilities {
-		v.slots[i] = host(capability.Name)
-		if v.slots[i] != nil && v.slots[i].Convention() != capability.Convention {
+		signature := host(capability.Name)
+		if signature != nil && signature.Convention() != capability.Convention {
 			return malformed(value.Position{}, "compiled for another signature of %s; build it again", capability.Name)
 		}
+		v.slots[i] = slot{signature, signature != nil && v.host.Grants(signature)}
 	}
 	for i, constant := range v.Constants {
 		if k := constant.Kind(); k > value.KindVector || k == value.KindNode || k == value.KindMatch && !constant.Match().Frozen() {
@@ -80,17 +94,12 @@ func (v *verifier) tables(host bytecode.Signatures) error {
 	return nil
 }
 
-func (v *verifier) narrow(vocabulary *Vocabulary) error {
-	v.granted = make([]bool, len(v.slots))
-	for i, slot := range v.slots {
-		v.granted[i] = slot != nil && vocabulary.Grants(slot)
-	}
-	v.scopes = append(make([]*Vocabulary, 0, len(v.Scopes)+1), vocabulary)
-	for _, scope := range v.Scopes {
-		if !in(scope.Parent, len(v.scopes)) || v.scopes[scope.Parent].Depth() > vocabulary.Depth()+bytecode.MaxScopeNesting {
-			return malformed(value.Position{}, "scope %d has no parent, or is beyond the nesting limit", len(v.scopes))
+func (v *verifier) narrow() error {
+	for i, scope := range v.Scopes {
+		if !in(scope.Parent, i+1) || v.scope(scope.Parent).Depth() > v.host.Depth()+bytecode.MaxScopeNesting {
+			return malformed(value.Position{}, "scope %d has no parent, or is beyond the nesting limit", i+1)
 		}
-		v.scopes = append(v.scopes, v.scopes[scope.Parent].Exactly(scope.Entries))
+		v.inner = append(v.inner, v.scope(scope.Parent).Exactly(scope.Entries))
 	}
 	return nil
 }
@@ -116,7 +125,7 @@ func (v *verifier) function(f *bytecode.Function) error {
 	if f.Variadic {
 		receivers++
 	}
-	if !in(f.Scope, len(v.scopes)) || !in(f.Registers, MaxRegisters+1) || f.Params < 0 || f.Captures < 0 ||
+	if !in(f.Scope, len(v.Scopes)+1) || !in(f.Registers, MaxRegisters+1) || f.Params < 0 || f.Captures < 0 ||
 		receivers > int(f.Registers) || len(f.Code) == 0 {
 		return malformed(value.Position{}, "function %q has an impossible frame", f.Name)
 	}
@@ -187,7 +196,7 @@ func (v *verifier) reaches(scope int32, callee *bytecode.Function) bool {
 	}
 	for outer := scope; outer > 0; {
 		if outer = v.Scopes[outer-1].Parent; outer == callee.Scope {
-			return v.scopes[scope].Signals(callee.Name)
+			return v.scope(scope).Signals(callee.Name)
 		}
 	}
 	return false
@@ -206,13 +215,13 @@ func (v *verifier) capability(f *bytecode.Function, pc int) string {
 	if form.Cap == bytecode.Never || !in(instr.Cap-1, len(v.slots)) {
 		return "has no valid capability"
 	}
-	name, slot := v.Capabilities[instr.Cap-1].Name, v.slots[instr.Cap-1]
+	name, slot := v.Capabilities[instr.Cap-1].Name, v.slots[instr.Cap-1].Signature
 	switch {
 	case slot == nil:
 		v.refuse(instr, name, "unknown slot %q")
-	case !v.granted[instr.Cap-1]:
+	case !v.slots[instr.Cap-1].granted:
 		v.refuse(instr, name, "the slot %q is not granted")
-	case f.Scope != 0 && !v.scopes[f.Scope].Grants(slot):
+	case f.Scope != 0 && !v.scope(f.Scope).Grants(slot):
 		v.refuse(instr, name, "the slot %q is not in the vocabulary of the whitelist")
 	case !slot.Has(needed):
 		return "is beyond the powers of " + name

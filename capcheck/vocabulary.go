@@ -36,25 +36,34 @@ func (v *Vocabulary) Narrow(allow, deny []string) *Vocabulary { return v.with(al
 func (v *Vocabulary) Exactly(entries []string) *Vocabulary { return v.with(entries, nil, true) }
 
 func (v *Vocabulary) with(allow, deny []string, exact bool) *Vocabulary {
-	l := &level{allow: make([]string, len(allow)), deny: slices.Sorted(slices.Values(deny)), exact: exact}
+	// A short vocabulary takes one allocation, and its key another.
+	made := new(struct {
+		Vocabulary
+		level
+		first [1]*level
+		names [4]string
+	})
+	l := &made.level
+	l.allow, l.deny, l.exact = append(made.names[:0], allow...), slices.Clone(deny), exact
 	for i, entry := range allow {
-		name, pin, pinned := strings.Cut(entry, ":")
-		if l.allow[i] = name; pinned {
+		if name, pin, pinned := strings.Cut(entry, ":"); pinned {
 			if l.pins == nil {
 				l.pins = map[string][]string{}
 			}
-			l.pins[name] = append(l.pins[name], pin)
+			l.allow[i], l.pins[name] = name, append(l.pins[name], pin)
 		}
 	}
 	slices.Sort(l.allow)
-	key := strconv.AppendBool([]byte(v.key), exact)
+	slices.Sort(l.deny)
+	key := strconv.AppendBool(append(make([]byte, 0, 128), v.key...), exact)
 	for _, list := range [...][]string{allow, deny} {
 		for _, entry := range list {
 			key = append(append(strconv.AppendInt(key, int64(len(entry)), 10), ' '), entry...)
 		}
 		key = append(key, ';')
 	}
-	return &Vocabulary{append(slices.Clip(v.levels), l), string(key)}
+	made.levels, made.key = append(append(made.first[:0], v.levels...), l), string(key)
+	return &made.Vocabulary
 }
 
 // Intersect returns the slots that are in both v and other.
@@ -86,13 +95,17 @@ func (v *Vocabulary) Grants(slot *bytecode.Signature) bool {
 		return true
 	}
 	for _, l := range v.levels {
-		denied := func(name string) bool { return l.matches(l.deny, name, slot.Group) }
 		allowed := l.matches(l.allow, slot.Name, slot.Group) || l.matches(l.allow, slot.GrantedAs, "")
-		if !allowed || denied(slot.Name) || denied(slot.GrantedAs) || slices.ContainsFunc(slot.Aliases, denied) {
+		if !allowed || len(l.deny) > 0 && l.denies(slot) {
 			return false
 		}
 	}
 	return len(v.levels) > 0
+}
+
+func (l *level) denies(slot *bytecode.Signature) bool {
+	denied := func(name string) bool { return l.matches(l.deny, name, slot.Group) }
+	return denied(slot.Name) || denied(slot.GrantedAs) || slices.ContainsFunc(slot.Aliases, denied)
 }
 
 func (l *level) matches(entries []string, name, group string) bool {
