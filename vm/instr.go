@@ -93,19 +93,24 @@ const (
 	opMoreK
 	opAtLeast
 	opAtLeastK
-	opEqual         // test B against C, as Hyperlambda's eq does
-	opEqualK        //
-	opSame          // test B against C, as x-lang's eq? does
-	opSameK         //
-	opIsNil         // test whether B is null
-	opIsPair        // test whether B is a pair
-	opNot           // test whether B is false or null
-	opExists        // test whether the selection B has a match
-	opFirst         // A := the first of the pair B
-	opRest          // A := its rest
-	opCons          // A := a pair of B and C
-	opLookup        // A := the value of the symbol K in the association list B
-	opSlot          // A := the slot run, called with count arguments at the distance jump, the first two from B and C
+	opEqual  // test B against C, as Hyperlambda's eq does
+	opEqualK //
+	opSame   // test B against C, as x-lang's eq? does
+	opSameK  //
+	opIsNil  // test whether B is null
+	opIsPair // test whether B is a pair
+	opIsKind // test whether B is of the kind count
+	opNot    // test whether B is false or null
+	opExists // test whether the selection B has a match
+	opFirst  // A := the first of the pair B
+	opRest   // A := its rest
+	opCons   // A := a pair of B and C
+	opLookup // A := the value of the symbol C in the association list B, or if mask is set, true
+	opLookupK
+	opItem // A := element number count of the list B
+	opSlot // A := run, called with count arguments at the distance jump, the first two from B and C
+	opSlotK
+	opBuild         // A := the tree of the plan K
 	opNext          // A := the next item of B, which is told C; with none left, jump
 	opJump          // jump
 	opJumpTruth     // jump if the truth of B, a bool or null, is mask
@@ -118,8 +123,10 @@ const (
 	opGetCell       // A := the content of the cell B
 	opSetCell       // the content of the cell B := C
 	opGetGlobal     // A := global number jump
+	opJumpUnset     // jump if global number count is null or false
 	opSetGlobal     // global number jump := B
 	opRead          // A := the value of the node B
+	opWrite         // the value of the node B := C, which costs fuel
 	opReadChild     // A := the value of B's child named K
 	opSelectChild   // A := B's child named K
 	opChildren      // A := B's children

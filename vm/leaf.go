@@ -22,7 +22,8 @@ func (f *Function) isLeaf(scratch int) bool {
 
 func (op opcode) needsThread() bool {
 	switch op {
-	case opStep, opSlot, opNext, opCons, opCaptured, opSetCell, opGetGlobal, opSetGlobal, opTailCall, opCall, opInvoke:
+	case opStep, opSlot, opSlotK, opBuild, opNext, opLoopNext, opWrite, opJumpUnset,
+		opCons, opCaptured, opSetCell, opGetGlobal, opSetGlobal, opTailCall, opCall, opInvoke:
 		return true
 	}
 	return false

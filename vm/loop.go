@@ -228,6 +228,9 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opIsPair:
 			outcome = answer(r.at(in.b).Pair() != nil)
 			goto test
+		case opIsKind:
+			outcome = answer(r.at(in.b).Kind() == value.Kind(in.count))
+			goto test
 		case opNot:
 			if x = *r.at(in.b); x.IsBool() || x.IsNil() {
 				outcome = answer(x.Bits() == 0)
@@ -256,23 +259,35 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				r, fuel = t.window(), t.Fuel
 				continue
 			}
+		case opLookupK:
+			y = in.k
+			goto lookup
 		case opLookup:
-			left := fuel - LookupCost
-			for pair := r.at(in.b).Pair(); pair != nil && left >= 0; pair, left = pair.Rest.Pair(), left-LookupCost {
-				entry := pair.First.Pair()
-				if entry == nil {
+			y = *r.at(in.c)
+			goto lookup
+		case opItem:
+			pair := r.at(in.b).Pair()
+			for range in.count {
+				if pair == nil {
 					break
 				}
-				if key := entry.First; key.Bits() == in.k.Bits() && (key == in.k || value.SameText(key.Str(), in.k.Str())) {
-					x, fuel = entry.Rest, left
-					goto store
-				}
+				pair = pair.Rest.Pair()
 			}
-		case opSlot:
+			if pair != nil {
+				x = pair.First
+				goto store
+			}
+		case opSlot, opSlotK:
 			args := r.slice(register(in.jump), 2)
-			args[0], args[1] = *r.at(in.b), *r.at(in.c)
+			if args[0], args[1] = *r.at(in.b), *r.at(in.c); in.op == opSlotK {
+				args[1] = in.k
+			}
 			t.Fuel, t.base = fuel, r.index(t)
 			in = t.callSlot(in, r.slice(register(in.jump), in.count))
+			goto resume
+		case opBuild:
+			t.Fuel, t.base = fuel, r.index(t)
+			in = t.buildFrom(in, r)
 			goto resume
 		case opNext:
 			t.Fuel, t.base = fuel, r.index(t)
@@ -336,6 +351,12 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 					goto store
 				}
 			}
+		case opJumpUnset:
+			if instance := t.closure.instance; instance != nil {
+				if x = instance.globals[in.count].Value; x.IsNil() || x == value.Bool(false) {
+					goto jump
+				}
+			}
 		case opSetGlobal:
 			if instance := t.closure.instance; instance != nil {
 				instance.globals[in.jump].Value.Set(*r.at(in.b))
@@ -353,17 +374,31 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				x = value.ChildrenOf(n)
 				goto store
 			}
+		case opWrite:
+			if n := r.at(in.b).Match(); n != nil && !n.Frozen() && fuel >= int64(in.fuel) {
+				n.SetValue(*r.at(in.c))
+				in, fuel = in.next(), fuel-int64(in.fuel)
+				continue
+			}
 		case opReadChild, opSelectChild:
-			if n := r.at(in.b).Match(); n != nil && fuel >= int64(n.Len()) {
-				child, unique := n.OnlyChild(in.k.Str())
-				if !unique {
-					break
+			if n := r.at(in.b).Match(); n != nil && n.IsNarrow() && fuel >= int64(n.Len()) {
+				var found *value.Node
+				name := in.k.Str()
+				for child := n.First(); child != nil; child = child.Next() {
+					if value.SameText(child.Name(), name) {
+						if found != nil {
+							goto slow
+						}
+						if found = child; n.Distinct() {
+							break
+						}
+					}
 				}
 				fuel -= int64(n.Len())
 				if x = value.Nil; in.op == opSelectChild {
-					x = value.Match(child)
-				} else if child != nil {
-					x = child.Value()
+					x = value.Match(found)
+				} else if found != nil {
+					x = found.Value()
 				}
 				goto store
 			}
@@ -430,10 +465,8 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		} else if x.IsReal() && y.IsReal() {
 			x = value.Double(x.Real() + y.Real())
 			goto store
-		} else if x = value.AddNarrow(x, y); short(x) {
-			goto store
 		}
-		goto slow
+		goto decimal
 
 	subtract:
 		if w := value.WidthOf(x, y); w.Whole() {
@@ -444,10 +477,8 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		} else if x.IsReal() && y.IsReal() {
 			x = value.Double(x.Real() - y.Real())
 			goto store
-		} else if x = value.SubtractNarrow(x, y); short(x) {
-			goto store
 		}
-		goto slow
+		goto decimal
 
 	multiply:
 		if x = *r.at(in.b); x.IsDouble() && value.SameTag(x, y) {
@@ -461,10 +492,14 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		} else if x.IsReal() && y.IsReal() {
 			x = value.Double(x.Real() * y.Real())
 			goto store
-		} else if x = value.MultiplyNarrow(x, y); short(x) {
-			goto store
 		}
-		goto slow
+		goto decimal
+
+	decimal:
+		if in, r, fuel, x = computeDecimal(in, r, fuel, x, y); x.IsNil() {
+			goto slow
+		}
+		goto store
 
 	divide:
 		x = *r.at(in.b)
@@ -511,9 +546,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			outcome = order(x.Int64() >= y.Int64(), x.Int64() > y.Int64())
 		} else if a, b := x.Real(), y.Real(); exact(x) && exact(y) && !math.IsNaN(a) && !math.IsNaN(b) {
 			outcome = order(a >= b, a > b)
-		} else if a, b, _, ok := value.Aligned(x, y); ok {
-			outcome = order(a >= b, a > b)
-		} else {
+		} else if in, r, fuel, outcome = compareDecimals(in, r, fuel, x, y); outcome == 0 {
 			goto slow
 		}
 
@@ -532,6 +565,24 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		if left := fuel - int64(in.fuel); left >= 0 {
 			in, fuel = in.at(in.jump), left
 			continue
+		}
+		goto slow
+
+	lookup:
+		for pair, left := r.at(in.b).Pair(), fuel-LookupCost; pair != nil && left >= 0; pair, left = pair.Rest.Pair(), left-LookupCost {
+			entry := pair.First.Pair()
+			if entry == nil {
+				break
+			}
+			if key := entry.First; key.Bits() == y.Bits() {
+				if key != y || in.op == opLookup && !isShortSymbol(y) {
+					break
+				}
+				if x, fuel = entry.Rest, left; in.mask != 0 {
+					x = value.Bool(true)
+				}
+				goto store
+			}
 		}
 		goto slow
 
@@ -595,8 +646,4 @@ func exact(v value.Value) bool {
 	return v.IsDouble() || v.IsWhole() && uint64(v.Int64()+1<<53) <= 1<<54
 }
 
-// short reports whether v is a narrow decimal with few enough decimals for no slot to charge more.
-func short(v value.Value) bool {
-	scale, ok := v.NarrowScale()
-	return ok && scale <= 18
-}
+func isShortSymbol(v value.Value) bool { return v.IsSymbol() && len(v.Str()) < ShortText }

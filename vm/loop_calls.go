@@ -32,3 +32,47 @@ func (t *Thread) next(in *instr, iterator, told value.Value) *instr {
 	}
 	return t.jump(in, t.closure.function.steps[in.step].Target)
 }
+
+// The next two hand the loop's state back, so that it need not be saved round the call.
+
+// computeDecimal returns the sum, difference or product of narrow decimals, or null if the slot must be asked.
+//
+//go:noinline
+func computeDecimal(in *instr, r window, fuel int64, x, y value.Value) (*instr, window, int64, value.Value) {
+	switch {
+	case value.WidthOf(x, y).Whole():
+		x = value.Nil // an overflow
+	case in.op < opSubtract:
+		x = value.AddNarrow(x, y)
+	case in.op < opMultiply:
+		x = value.SubtractNarrow(x, y)
+	default:
+		x = value.MultiplyNarrow(x, y)
+	}
+	if scale, _ := x.NarrowScale(); scale > 18 {
+		x = value.Nil
+	}
+	return in, r, fuel, x
+}
+
+// compareDecimals returns the outcome for narrow decimals, or 0.
+//
+//go:noinline
+func compareDecimals(in *instr, r window, fuel int64, x, y value.Value) (_ *instr, _ window, _ int64, outcome uint8) {
+	if a, b, _, ok := value.Aligned(x, y); ok {
+		outcome = order(a >= b, a > b)
+	}
+	return in, r, fuel, outcome
+}
+
+// buildFrom is the step Build, without gathering its operands.
+func (t *Thread) buildFrom(in *instr, r window) *instr {
+	f := t.closure.function
+	t.budget.mark = t.Room
+	tree, err := t.build(in.k.Str(), operands{f.steps[in.step].args[1:], r, f.Program.Portable.Constants})
+	if err != nil {
+		return t.unwind(in, err)
+	}
+	*r.at(in.a) = tree
+	return in.next()
+}

@@ -1,34 +1,42 @@
 package vm
 
 import (
-	"strings"
-
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 )
 
 // The steps that work on trees.
 
-// find evaluates a path for Select, Read or Walk.
-func (t *Thread) find(op bytecode.Op, args []value.Value) (value.Value, error) {
-	var steps []value.Step
-	if path := args[1].Path(); path != nil {
-		steps = path.Steps
+func stepsOf(path value.Value) []value.Step {
+	if p := path.Path(); p != nil {
+		return p.Steps
 	}
-	if op == bytecode.Walk {
-		cursor, err := value.NewCursor(&t.Meter, args[0].Match(), steps, args[2:])
-		return value.OfCursor(cursor), err
-	}
-	selection, err := value.Select(&t.Meter, args[0].Match(), steps, args[2:])
-	if op == bytecode.Select || err != nil {
-		return selection, err
+	return nil
+}
+
+func selectNodes(t *Thread, args []value.Value) (value.Value, error) {
+	return value.Select(&t.Meter, args[0].Match(), stepsOf(args[1]), args[2:])
+}
+
+func readNode(t *Thread, args []value.Value) (value.Value, error) {
+	selection, err := selectNodes(t, args)
+	if err != nil {
+		return value.Nil, err
 	}
 	return selection.OneValue()
+}
+
+func walkNodes(t *Thread, args []value.Value) (value.Value, error) {
+	cursor, err := value.NewCursor(&t.Meter, args[0].Match(), stepsOf(args[1]), args[2:])
+	return value.OfCursor(cursor), err
 }
 
 func (t *Thread) advance(iterator, told value.Value) (item value.Value, more bool, err error) {
 	if cursor := iterator.Cursor(); cursor != nil {
 		n, err := cursor.Next(&t.Meter)
+		if n == nil {
+			cursor.Recycle(&t.Meter)
+		}
 		return value.Match(n), n != nil, err
 	}
 	if it, ok := iterator.Object().(Iterator); ok {
@@ -57,8 +65,8 @@ func (t *Thread) update(slot *Slot, args []value.Value) error {
 	return nil
 }
 
-func (t *Thread) copy(original value.Value) (value.Value, error) {
-	n := original.Match()
+func copyNode(t *Thread, args []value.Value) (value.Value, error) {
+	n := args[0].Match()
 	if n == nil {
 		return value.Absent(), nil
 	}
@@ -66,8 +74,28 @@ func (t *Thread) copy(original value.Value) (value.Value, error) {
 	return value.Match(duplicate), err
 }
 
-func (t *Thread) build(plan string, operands []value.Value) (value.Value, error) {
-	count := strings.Count(plan, string(bytecode.PlanOpen))
+// operands are those of a step that have yet to be used.
+type operands struct {
+	left      []bytecode.Operand
+	registers window
+	constants []value.Value
+}
+
+func (o *operands) take() (v value.Value) {
+	if next := o.left[0]; next.IsRegister() {
+		v = *o.registers.at(registerAt(next))
+	} else {
+		v = o.constants[next.Index()]
+	}
+	o.left = o.left[1:]
+	return v
+}
+
+func (t *Thread) build(plan string, operands operands) (value.Value, error) {
+	count := 0
+	for i := range len(plan) {
+		count += int(flag(plan[i] == bytecode.PlanOpen))
+	}
 	if err := t.Alloc(count*value.NodeSize + len(plan)); err != nil {
 		return value.Nil, err
 	}
@@ -75,9 +103,8 @@ func (t *Thread) build(plan string, operands []value.Value) (value.Value, error)
 	var open *value.Node
 	for i := range len(plan) {
 		switch action := plan[i]; {
-		case action == bytecode.PlanOpen && len(operands) >= 2:
-			open = slab.Node(open, operands[0].Str(), operands[1].OrNil())
-			operands = operands[2:]
+		case action == bytecode.PlanOpen && len(operands.left) >= 2:
+			open = slab.Node(open, operands.take().Str(), operands.take().OrNil())
 		case open == nil:
 			return value.Nil, errOperand
 		case action == bytecode.PlanClose:
@@ -85,11 +112,10 @@ func (t *Thread) build(plan string, operands []value.Value) (value.Value, error)
 				return value.Match(open), nil
 			}
 			open = open.Parent()
-		case len(operands) > 0:
-			if err := t.splice(open, action, operands[0]); err != nil {
+		case len(operands.left) > 0:
+			if err := t.splice(open, action, operands.take()); err != nil {
 				return value.Nil, err
 			}
-			operands = operands[1:]
 		}
 	}
 	return value.Nil, errOperand

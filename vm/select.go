@@ -124,7 +124,13 @@ func (s *selector) pick(step *step) bool {
 		if s.Portable.General && step.Op == bytecode.CallSlot || step.slot.Func == nil {
 			return false
 		}
-		return s.fastSlot(step) || s.foldedSlot(step) || s.slot(step)
+		return s.fastSlot(step) || s.foldedSlot(step) || s.callFunc(step, step.slot.Func)
+	case bytecode.CallEach:
+		return s.update(step)
+	case bytecode.Closure:
+		return s.callFunc(step, s.Program.Functions[step.Target].close)
+	case bytecode.Build:
+		return !step.args[0].IsRegister() && s.emit(instr{op: opBuild, a: s.result(step), k: s.constant(step.args[0])})
 	case bytecode.Next:
 		return s.emitJump(s.registers(opNext, step), s.index)
 	case bytecode.Jump:
@@ -159,13 +165,20 @@ func (s *selector) pick(step *step) bool {
 	case bytecode.SetCell:
 		return s.emit(s.registers(opSetCell, step))
 	case bytecode.GetGlobal:
+		if jump := &s.steps[s.index+1]; s.fuse && jump.Op == bytecode.JumpUnless && jump.args[0] == step.dst &&
+			s.liveAfter(s.index+1).lacks(step.dst) {
+			return s.emitJump(instr{op: opJumpUnset, count: step.Target}, s.index+1)
+		}
 		return s.emit(instr{op: opGetGlobal, a: s.result(step), jump: step.Target})
 	case bytecode.SetGlobal:
 		return s.emit(instr{op: opSetGlobal, b: s.operand(step, 0), jump: step.Target})
 	case bytecode.Read, bytecode.Select:
-		return !step.args[1].IsRegister() && s.path(step, s.constant(step.args[1]).Path())
+		if !step.args[1].IsRegister() && s.path(step, s.constant(step.args[1]).Path()) {
+			return true
+		}
 	}
-	return false
+	run := funcOf(step.Op)
+	return run != nil && s.callFunc(step, run)
 }
 
 func (s *selector) refund() int32 { return int32(s.cost - s.steps[s.index+1].paid) }

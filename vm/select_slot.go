@@ -5,12 +5,12 @@ import (
 	"github.com/xlc-vm/xlc/bytecode/value"
 )
 
-// slot emits a call of a slot's Func, whose arguments go after the scratch registers.
-func (s *selector) slot(step *step) bool {
+// callFunc emits a call of a Func on a step's operands, which go after the scratch registers.
+func (s *selector) callFunc(step *step, run Func) bool {
 	first := s.scratch + scratchRegisters
 	in := instr{
 		op: opSlot, a: s.result(step), b: registerAt(first), c: registerAt(first + 1),
-		jump: int32(registerAt(first)), count: int32(len(step.args)), run: step.slot.Func,
+		jump: int32(registerAt(first)), count: int32(len(step.args)), run: run,
 	}
 	for i, arg := range step.args {
 		switch {
@@ -18,6 +18,8 @@ func (s *selector) slot(step *step) bool {
 			in.b = registerAt(arg)
 		case i == 1 && arg.IsRegister():
 			in.c = registerAt(arg)
+		case i == 1:
+			in.op, in.k = opSlotK, s.constant(arg)
 		default:
 			s.move(registerAt(int(first)+i), arg)
 		}
@@ -41,23 +43,46 @@ func (s *selector) foldedSlot(whole *step) bool {
 	return s.fastSlot(&part)
 }
 
+// update emits a CallEach for the case of one node.
+func (s *selector) update(each *step) bool {
+	if !each.args[0].IsRegister() {
+		return false
+	}
+	write := instr{op: opWrite, b: registerAt(each.args[0]), c: registerAt(s.scratch), fuel: int32(slotCost + each.slot.Cost)}
+	switch op := fastForms[each.slot.Fast].op; {
+	case each.slot.Fast == FastSecond && len(each.args) == 2:
+		write.c = s.operand(each, 1)
+	case (op == opAdd || op == opSubtract) && len(each.args) <= 2:
+		part := *each
+		part.dst, part.args = s.scratch, append([]bytecode.Operand{s.scratch}, each.args[1:]...)
+		s.emit(instr{op: opRead, a: write.c, b: write.b})
+		s.fastSlot(&part)
+	default:
+		return false
+	}
+	return s.emit(write)
+}
+
 // fastForms says which instruction each Fast is, how many operands it has, and for a test when it holds.
 var fastForms = [...]struct {
 	op       opcode
 	operands int
 	mask     uint8
+	count    int32
 }{
-	FastAdd: {opAdd, 2, 0}, FastSubtract: {opSubtract, 2, 0}, FastMultiply: {opMultiply, 2, 0},
-	FastDivide: {opDivide, 2, 0}, FastModulo: {opModulo, 2, 0},
-	FastLess: {opCompare, 2, less}, FastLessOrEqual: {opCompare, 2, less | equal},
-	FastGreater: {opCompare, 2, greater}, FastGreaterOrEqual: {opCompare, 2, greater | equal},
-	FastEqualNumbers: {opCompare, 2, equal},
-	FastEqual:        {opEqual, 2, equal}, FastNotEqual: {opEqual, 2, unequal}, FastSame: {opSame, 2, equal},
-	FastIsNil: {opIsNil, 1, equal}, FastIsPair: {opIsPair, 1, equal}, FastNot: {opNot, 1, equal},
-	FastExists: {opExists, 1, equal}, FastNotExists: {opExists, 1, unequal},
-	FastFirst: {opFirst, 1, 0}, FastRest: {opRest, 1, 0}, FastCons: {opCons, 2, 0},
-	FastAnd: {opBits, 2, 0}, FastOr: {opBits, 2, 0}, FastXor: {opBits, 2, 0},
-	FastValue: {opRead, 1, 0}, FastLookup: {opLookup, 2, 0}, FastSecond: {},
+	FastAdd: {opAdd, 2, 0, 0}, FastSubtract: {opSubtract, 2, 0, 0}, FastMultiply: {opMultiply, 2, 0, 0},
+	FastDivide: {opDivide, 2, 0, 0}, FastModulo: {opModulo, 2, 0, 0},
+	FastLess: {opCompare, 2, less, 0}, FastLessOrEqual: {opCompare, 2, less | equal, 0},
+	FastGreater: {opCompare, 2, greater, 0}, FastGreaterOrEqual: {opCompare, 2, greater | equal, 0},
+	FastEqualNumbers: {opCompare, 2, equal, 0},
+	FastEqual:        {opEqual, 2, equal, 0}, FastNotEqual: {opEqual, 2, unequal, 0}, FastSame: {opSame, 2, equal, 0},
+	FastIsNil: {opIsNil, 1, equal, 0}, FastIsPair: {opIsPair, 1, equal, 0}, FastNot: {opNot, 1, equal, 0},
+	FastExists: {opExists, 1, equal, 0}, FastNotExists: {opExists, 1, unequal, 0},
+	FastFirst: {opFirst, 1, 0, 0}, FastRest: {opRest, 1, 0, 0}, FastCons: {opCons, 2, 0, 0},
+	FastAnd: {opBits, 2, 0, 0}, FastOr: {opBits, 2, 0, 0}, FastXor: {opBits, 2, 0, 0},
+	FastValue: {opRead, 1, 0, 0}, FastLookup: {opLookup, 2, 0, 0}, FastSecond: {},
+	FastHas: {opLookup, 2, 0, 0}, FastIsAtom: {opIsPair, 1, unequal, 0}, FastItem1: {opItem, 1, 0, 1}, FastItem2: {opItem, 1, 0, 2},
+	FastIsSymbol: {opIsKind, 1, equal, int32(value.KindSymbol)}, FastIsString: {opIsKind, 1, equal, int32(value.KindString)},
 }
 
 // fastSlot emits the instruction that a slot agrees with, if there is one for these operands.
@@ -72,11 +97,14 @@ func (s *selector) fastSlot(step *step) bool {
 		return false
 	case form.operands == 1:
 		in = s.unary(form.op, step)
+		in.count = form.count
 	case form.op == opLookup:
-		if step.args[0].IsRegister() || !s.constant(step.args[0]).IsSymbol() || len(s.constant(step.args[0]).Str()) >= ShortText {
+		swapped := *step
+		swapped.args = []bytecode.Operand{step.args[1], step.args[0]}
+		in = s.binary(opLookup, &swapped)
+		if in.mask = flag(step.slot.Fast == FastHas); in.op == opLookupK && !isShortSymbol(in.k) {
 			return false
 		}
-		in = instr{op: opLookup, a: s.result(step), b: s.operand(step, 1), k: s.constant(step.args[0])}
 	case form.op == opCons || form.op == opBits:
 		in = s.registers(form.op, step)
 		in.mask = uint8(step.slot.Fast)

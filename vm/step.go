@@ -149,16 +149,9 @@ func (t *Thread) compute(s *step, args []value.Value) (value.Value, error) {
 			return program.applicative.SlotValue(t, s.slot)
 		}
 	case bytecode.Closure:
-		if err := t.Alloc(closureSize + len(args)*value.ValueSize); err != nil {
-			return value.Nil, err
-		}
-		c := newClosure(&program.Functions[s.Target], running.instance, len(args))
-		copy(c.captured, args)
-		return c.value(), nil
+		return program.Functions[s.Target].close(t, args)
 	case bytecode.Captured:
 		return running.captured[s.Target], nil
-	case bytecode.NewCell:
-		return value.OfCell(&value.Cell{Value: args[0]}), t.Alloc(value.ValueSize)
 	case bytecode.GetCell:
 		if cell := args[0].Cell(); cell != nil {
 			return cell.Value, nil
@@ -180,14 +173,43 @@ func (t *Thread) compute(s *step, args []value.Value) (value.Value, error) {
 			running.instance.globals[s.Target].Value = args[0]
 			return value.Nil, nil
 		}
-	case bytecode.Select, bytecode.Read, bytecode.Walk:
-		return t.find(s.Op, args)
+	case bytecode.Select, bytecode.Read, bytecode.Walk, bytecode.Copy, bytecode.NewCell:
+		return funcOf(s.Op)(t, args)
 	case bytecode.CallEach:
 		return value.Nil, t.update(s.slot, args)
-	case bytecode.Copy:
-		return t.copy(args[0])
 	case bytecode.Build:
-		return t.build(args[0].Str(), args[1:])
+		return t.build(args[0].Str(), operands{s.args[1:], t.window(), program.Portable.Constants})
 	}
 	return value.Nil, errOperand
+}
+
+// funcOf returns the Func that an opcode amounts to, or nil.
+func funcOf(op bytecode.Op) Func {
+	switch op {
+	case bytecode.Select:
+		return selectNodes
+	case bytecode.Read:
+		return readNode
+	case bytecode.Walk:
+		return walkNodes
+	case bytecode.Copy:
+		return copyNode
+	case bytecode.NewCell:
+		return newCell
+	}
+	return nil
+}
+
+func newCell(t *Thread, args []value.Value) (value.Value, error) {
+	return value.OfCell(&value.Cell{Value: args[0]}), t.Alloc(value.ValueSize)
+}
+
+// close makes a closure of f, in the realm of the running function.
+func (f *Function) close(t *Thread, captured []value.Value) (value.Value, error) {
+	if err := t.Alloc(closureSize + len(captured)*value.ValueSize); err != nil {
+		return value.Nil, err
+	}
+	c := newClosure(f, t.closure.instance, len(captured))
+	copy(c.captured, captured)
+	return c.value(), nil
 }

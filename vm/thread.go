@@ -116,6 +116,7 @@ func recovered(reason any) error {
 
 func (t *Thread) close() {
 	t.budget.close()
+	t.Meter.Forget()
 	clear(t.registers[:t.high])
 	clear(t.frames)
 	t.Drop(0)

@@ -14,7 +14,6 @@ type Cursor struct {
 	// last is the final stage. The zero stage stands before the first, and gives the start node.
 	last   *stage
 	stages []stage
-	few    [2]stage
 }
 
 // stage is the progress of one step.
@@ -46,13 +45,17 @@ const stageSize = int(unsafe.Sizeof(stage{}))
 
 // NewCursor starts the evaluation of steps from start, with inner values as for Select.
 func NewCursor(m *Meter, start *Node, steps []Step, inner []Value) (*Cursor, error) {
-	if err := m.Alloc((len(steps) + 2) * stageSize); err != nil {
+	if err := m.Spend(cursorCost + len(steps)*stageCost); err != nil {
 		return nil, err
 	}
-	c := new(Cursor)
-	if c.stages = c.few[:]; len(steps)+1 != len(c.few) {
-		c.stages = make([]stage, len(steps)+1)
+	c := m.spare
+	if m.spare = nil; c == nil || cap(c.stages) <= len(steps) {
+		c = &Cursor{stages: make([]stage, 0, max(len(steps)+1, 4))}
+		if err := m.Alloc((cap(c.stages) + 1) * stageSize); err != nil {
+			return nil, err
+		}
 	}
+	c.stages = c.stages[:len(steps)+1]
 	c.stages[0].from, c.last = start, &c.stages[len(steps)]
 	for i := range steps {
 		s := &c.stages[i+1]
@@ -108,6 +111,12 @@ func (c *Cursor) Next(m *Meter) (*Node, error) {
 	return c.pull(m, len(c.stages)-1)
 }
 
+// Recycle gives up a cursor, which has no more matches from then on, for the next NewCursor to use.
+func (c *Cursor) Recycle(m *Meter) {
+	clear(c.stages)
+	c.stages, c.last, m.spare = c.stages[:1], &c.stages[0], c
+}
+
 func (c *Cursor) all(m *Meter) (nodes []*Node, err error) {
 	for {
 		n, err := c.Next(m)
@@ -121,8 +130,8 @@ func (c *Cursor) all(m *Meter) (nodes []*Node, err error) {
 	}
 }
 
-// stageCost is the fuel for one node passing one stage.
-const stageCost = 3
+// cursorCost is the fuel for starting a cursor, and stageCost that for one node passing one stage.
+const cursorCost, stageCost = 8, 3
 
 // pull returns the next node of stage i.
 func (c *Cursor) pull(m *Meter, i int) (*Node, error) {

@@ -23,6 +23,14 @@ type Meter struct {
 	Budget     Budget
 	// nesting counts the paths being evaluated inside one another.
 	nesting int
+	spare   *Cursor
+}
+
+// Forget drops what earlier work has left for reuse, so that later work is charged the same whatever came before.
+func (m *Meter) Forget() {
+	if m.spare != nil {
+		m.spare = nil
+	}
 }
 
 // Budget stands behind a Meter. Each method makes the overdrawn field non-negative, or says why it will not.

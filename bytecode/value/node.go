@@ -40,11 +40,18 @@ const (
 	ShapeNone Shape = iota
 	ShapeArray
 	ShapeObject
+)
 
+// A node's flags.
+const (
 	shapeFlags = 3
 	frozenFlag = 4
 	// distinctFlag marks a frozen node whose children all have different names.
 	distinctFlag = 8
+	indexedFlag  = 16
+	// searchFlags count the searches of a wide node before it is indexed.
+	searchedOnce = 32
+	searchFlags  = 3 * searchedOnce
 )
 
 // ErrFrozen is the panic of a change to a frozen node. Compiled code never makes one, so it marks forged bytecode.
@@ -66,14 +73,19 @@ func (n *Node) Name() string { return n.name }
 func (n *Node) Value() Value { return n.value }
 
 // Origin returns where n came from, or nil.
-func (n *Node) Origin() *Origin { return n.origin }
+func (n *Node) Origin() *Origin {
+	if x := n.index(); x != nil {
+		return x.origin
+	}
+	return n.origin
+}
 
 // Position returns where n was written, if that is known.
 func (n *Node) Position() Position {
-	if n.origin == nil {
-		return Position{}
+	if origin := n.Origin(); origin != nil {
+		return origin.Position
 	}
-	return n.origin.Position
+	return Position{}
 }
 
 // Shape returns what n was as JSON.

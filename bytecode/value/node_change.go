@@ -9,7 +9,13 @@ func (n *Node) mustBeThawed() {
 // SetName renames n.
 func (n *Node) SetName(name string) {
 	n.mustBeThawed()
+	if n.parent == nil || n.parent.index() == nil {
+		n.name = name
+		return
+	}
+	n.parent.index().remove(n)
 	n.name = name
+	n.parent.index().add(n)
 }
 
 // SetValue replaces n's value.
@@ -21,13 +27,13 @@ func (n *Node) SetValue(v Value) {
 // SetOrigin replaces n's origin.
 func (n *Node) SetOrigin(o *Origin) {
 	n.mustBeThawed()
-	n.origin = o
+	n.origin, n.flags = o, n.flags&^indexedFlag
 }
 
 // SetShape records what n is as JSON.
 func (n *Node) SetShape(s Shape) {
 	n.mustBeThawed()
-	n.flags = uint8(s) & shapeFlags
+	n.flags = n.flags&^shapeFlags | uint8(s)&shapeFlags
 }
 
 // Append moves child to the end of n's children. The child must not be n or one of its ancestors.
@@ -49,8 +55,15 @@ func (n *Node) link(child *Node) {
 	} else {
 		child.prev, first.prev.next, first.prev = first.prev, child, child
 	}
+	n.gained(child)
+}
+
+func (n *Node) gained(child *Node) {
 	n.count++
 	n.changes++
+	if n.flags&indexedFlag != 0 {
+		n.index().add(child)
+	}
 }
 
 // InsertBefore moves child to the place before sibling, another of n's children, or to the end if sibling is nil.
@@ -68,8 +81,7 @@ func (n *Node) InsertBefore(child, sibling *Node) {
 		sibling.prev.next = child
 	}
 	sibling.prev = child
-	n.count++
-	n.changes++
+	n.gained(child)
 }
 
 // Detach makes n a root.
@@ -92,6 +104,9 @@ func (n *Node) Detach() {
 	n.parent, n.next, n.prev = nil, nil, nil
 	parent.count--
 	parent.changes++
+	if x := parent.index(); x != nil {
+		x.remove(n)
+	}
 }
 
 // Clear detaches all of n's children.
@@ -103,9 +118,23 @@ func (n *Node) Clear() {
 
 // Adopt moves all the children of donor to the end of n's. The donor must not be one of n's ancestors.
 func (n *Node) Adopt(donor *Node) {
-	for donor != n && donor.first != nil {
-		n.Append(donor.first)
+	first := donor.first
+	if donor == n || first == nil {
+		return
 	}
+	n.mustBeThawed()
+	donor.SetOrigin(donor.Origin()) // which drops any index
+	for child := first; child != nil; child = child.next {
+		child.parent = n
+		n.gained(child)
+	}
+	if n.first == nil {
+		n.first = first
+	} else {
+		last := n.first.prev
+		last.next, n.first.prev, first.prev = first, first.prev, last
+	}
+	donor.first, donor.count, donor.changes = nil, 0, donor.changes+1
 }
 
 // Become gives n the value, shape and children of holder, in place of its own.
@@ -123,23 +152,12 @@ func (n *Node) Freeze() *Node {
 			continue
 		}
 		for at := range roots[0].Subtree() {
-			if at.flags |= frozenFlag; at.childrenDiffer() {
-				at.flags |= distinctFlag
-			}
+			at.prepareSearches()
+			at.flags |= frozenFlag
 			if target := at.value.Node(); target != nil {
 				roots = append(roots, target)
 			}
 		}
 	}
 	return n
-}
-
-// childrenDiffer reports whether n has a few children, no two of them of one name.
-func (n *Node) childrenDiffer() bool {
-	const few = 32
-	child := n.first
-	for child != nil && n.count <= few && len(child.name) <= shortName && n.Child(child.name) == child {
-		child = child.next
-	}
-	return child == nil
 }

@@ -55,7 +55,7 @@ func (n *Node) copy(m *Meter, nesting int) (*Node, error) {
 	for from := n; ; from = from.next {
 		for {
 			to := slab.Node(parent, from.name, from.value)
-			to.origin, to.flags = from.origin, from.flags&shapeFlags
+			to.origin, to.flags = from.Origin(), from.flags&shapeFlags
 			if target := from.value.Node(); target != nil {
 				if nesting == maxReferenceNesting {
 					return nil, errReferenceCycle

@@ -18,11 +18,24 @@ func List(items []Value, tail Value) Value {
 		slab := make([]Pair, len(items)-from)
 		for i := len(slab) - 1; i >= 0; i-- {
 			slab[i] = Pair{items[from+i], tail}
-			tail = Value{unsafe.Pointer(&slab[i]), uint64(KindPair)<<kindShift | uint64(placeIn(i, len(slab)))}
+			tail = inSlab(slab, i)
 		}
 		items = items[:from]
 	}
 	return tail
+}
+
+// Blanks makes a list of up to 16 nils in one allocation, to be filled in. The caller charges PairSize for each.
+func Blanks(count int) (list Value) {
+	slab := make([]Pair, min(count, slabLength))
+	for i := len(slab) - 1; i >= 0; i-- {
+		slab[i].Rest, list = list, inSlab(slab, i)
+	}
+	return list
+}
+
+func inSlab(slab []Pair, index int) Value {
+	return Value{unsafe.Pointer(&slab[index]), uint64(KindPair)<<kindShift | uint64(placeIn(index, len(slab)))}
 }
 
 // Pairs and nodes that are made together share an allocation, a slab. One of them keeps the whole slab alive, so each

@@ -106,9 +106,11 @@ func Select(m *Meter, start *Node, steps []Step, inner []Value) (Value, error) {
 			if !ok {
 				break
 			}
-			work += n.Len()
-			child, unique := n.OnlyChild(name)
-			if !unique {
+			child, unique, fuel, err := n.onlyChild(m, name)
+			if err != nil {
+				return Nil, err
+			}
+			if work += fuel; !unique {
 				break
 			}
 			if steps[1].Inner != nil {
@@ -133,27 +135,18 @@ func Select(m *Meter, start *Node, steps []Step, inner []Value) (Value, error) {
 }
 
 func soughtName(step *Step, inner []Value) (string, bool) {
-	if step.Kind == StepNamedBy && len(inner) > 0 && inner[0].IsString() {
-		return inner[0].Str(), len(inner[0].Str()) <= shortName
+	if step.Kind == StepNamedBy && len(inner) > 0 {
+		name := inner[0].Str()
+		if inner[0].IsWhole() {
+			name = Format(inner[0])
+		}
+		return name, (inner[0].IsString() || inner[0].IsWhole()) && len(name) <= shortName
 	}
 	return step.Name, step.Kind == StepNamed && len(step.Name) <= shortName
 }
 
 // shortName is the longest name whose comparison is covered by one unit of fuel.
 const shortName = 64
-
-// OnlyChild returns n's child of that name, or nil. It reports false if there are several.
-func (n *Node) OnlyChild(name string) (found *Node, unique bool) {
-	for child := n.first; child != nil; child = child.next {
-		if len(child.name) == len(name) && SameText(child.name, name) {
-			if found != nil || n.flags&distinctFlag != 0 {
-				return child, found == nil
-			}
-			found = child
-		}
-	}
-	return found, true
-}
 
 func gather(m *Meter, start *Node, steps []Step, inner []Value) (Value, error) {
 	lastIsChildren := steps[len(steps)-1].Kind == StepChildren
@@ -165,6 +158,7 @@ func gather(m *Meter, start *Node, steps []Step, inner []Value) (Value, error) {
 		return Nil, err
 	}
 	nodes, err := cursor.all(m)
+	cursor.Recycle(m)
 	if err != nil || !lastIsChildren {
 		return Matches(nodes), err
 	}

@@ -96,7 +96,9 @@ func (s *Sizer) open(v Value) {
 		slab := slabOf(v.Match(), v.Match().place)
 		for i := range slab {
 			n := &slab[i]
-			s.Bytes(NodeSize)
+			if s.Bytes(NodeSize); n.index() != nil {
+				s.Bytes(n.Len() * indexEntrySize)
+			}
 			s.Text(n.name)
 			s.Add(n.value)
 			s.Node(n.parent)

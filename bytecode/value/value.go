@@ -195,18 +195,6 @@ func text(k Kind, s string) Value {
 // String makes a string. See Text for parts of larger strings.
 func String(s string) Value { return text(KindString, s) }
 
-// Symbol makes a symbol. No table interns symbols, so none can grow: a symbol carries a hash of its name instead,
-// and unequal symbols nearly always differ in their bits.
-func Symbol(name string) Value {
-	hash := uint32(2166136261)
-	for i := range min(len(name), 64) {
-		hash = (hash ^ uint32(name[i])) * 16777619
-	}
-	v := text(KindSymbol, name)
-	v.n |= uint64(hash>>8) << 32
-	return v
-}
-
 // IsString reports whether v is a string.
 func (v Value) IsString() bool { return v.holds(KindString) }
 

@@ -168,6 +168,9 @@ func (p position) insert(t *vm.Thread, args []value.Value) (value.Value, error) 
 		if err != nil {
 			return value.Nil, err
 		}
+		if sibling == nil {
+			parent.Adopt(nodes)
+		}
 		for n := nodes.First(); n != nil; n = nodes.First() {
 			parent.InsertBefore(n, sibling)
 		}

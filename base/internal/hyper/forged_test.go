@@ -24,7 +24,7 @@ func TestSlotsTakeAnyArguments(t *testing.T) {
 		Vocabulary: capcheck.New([]string{"@pure"}, nil),
 		Limits:     vm.Limits{Fuel: 50_000, Memory: 1 << 20, Depth: 50, Timeout: time.Minute},
 	}
-	host.Runtimes[bytecode.Hyperlambda] = hyper.NewRuntime(table.Find, table.All)
+	host.Runtimes[bytecode.Hyperlambda] = hyper.NewRuntime(table)
 	var slots []*vm.Slot
 	for _, slot := range hyper.Slots() {
 		if slot.Name != "sleep" {

@@ -61,6 +61,14 @@ func holderOfNames(t *vm.Thread, names []string) (*value.Node, error) {
 // apart checks that n is not inside a holder whose children are about to move next to it. Forged bytecode could
 // otherwise make a tree that contains itself.
 func apart(t *vm.Thread, holder, n *value.Node) error {
+	const near = 8
+	above := n
+	for left := near; left > 0 && above != nil && above != holder; left-- {
+		above = above.Parent()
+	}
+	if above == nil {
+		return t.Spend(2 * holder.Len())
+	}
 	size := 0
 	for inside := range holder.Subtree() {
 		if size++; inside == n {

@@ -16,15 +16,21 @@ import (
 )
 
 type runtime struct {
-	find   func(name string) *vm.Slot
-	all    func() []*vm.Slot
+	slots  SlotTable
 	parsed parseCache
 }
 
-// NewRuntime returns the runtime of a host. Both functions give its slots whether they are granted or not.
-func NewRuntime(find func(name string) *vm.Slot, all func() []*vm.Slot) vm.Runtime {
-	return &runtime{find: find, all: all}
+// SlotTable has a host's slots, whether they are granted or not.
+type SlotTable interface {
+	Find(name string) *vm.Slot
+	All() []*vm.Slot
 }
+
+// NewRuntime returns the runtime of a host.
+func NewRuntime(slots SlotTable) vm.Runtime { return &runtime{slots: slots} }
+
+func (r *runtime) find(name string) *vm.Slot { return r.slots.Find(name) }
+func (r *runtime) all() []*vm.Slot           { return r.slots.All() }
 
 func runtimeOf(t *vm.Thread) *runtime { return t.Host().Runtimes[bytecode.Hyperlambda].(*runtime) }
 

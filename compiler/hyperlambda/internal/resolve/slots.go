@@ -242,9 +242,29 @@ func (r *resolver) reshape(n *node, slot bytecode.Cap) {
 		if n.signature.Has(bytecode.ChangesSiblings) {
 			depth = 1
 		}
+		if n.name == "set-name" && revisits(f.steps) {
+			r.refuse(n, "set-name may change what its own path goes on to find")
+		}
 		r.mustChange(n, f, depth)
 	}
 	r.conclude(n, r.Value(bytecode.CallSlot, slot, r.childArguments(n, []operand{r.run(bytecode.Select, f)})...))
+}
+
+// revisits reports whether steps may test the name of a node that they have already given.
+func revisits(steps []value.Step) bool {
+	turns, tests := false, false
+	for i := range steps {
+		switch steps[i].Kind {
+		case value.StepPrevious, value.StepNext, value.StepParent:
+			turns = true
+		case value.StepDescendants, value.StepOmitting:
+			turns = turns || i < len(steps)-2
+			tests = tests || steps[i].Kind == value.StepOmitting
+		case value.StepNamed, value.StepNamedBy, value.StepAnyName:
+			tests = true
+		}
+	}
+	return turns && tests
 }
 
 // addToCall compiles an add that patches the arguments of a statement.

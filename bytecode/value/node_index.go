@@ -1,0 +1,112 @@
+package value
+
+import "unsafe"
+
+// Scripts use a node's children as a dictionary, so a wide node that is often searched by name gets an index. It takes
+// the place of the node's origin, which few nodes could otherwise afford a word for.
+type index struct {
+	// Origin comes first, so that its address is the index's. It is never handed out.
+	Origin
+	origin *Origin
+	byName map[string]namesakes
+}
+
+// namesakes are the children of one name. The node is known only if there has never been another.
+type namesakes struct {
+	only  *Node
+	count int
+}
+
+const (
+	// narrowNode is the most children that are quicker to scan than to look up.
+	narrowNode = 12
+	// indexEntrySize is the charge in bytes for a child's place in an index, and indexCost the fuel for using one.
+	indexEntrySize = 64
+	indexCost      = narrowNode
+)
+
+// index returns n's index, or nil. The flag is set only while origin points to one.
+func (n *Node) index() *index {
+	if n.flags&indexedFlag == 0 {
+		return nil
+	}
+	return (*index)(unsafe.Pointer(n.origin))
+}
+
+func (n *Node) makeIndex() {
+	x := &index{origin: n.origin, byName: map[string]namesakes{}}
+	for child := n.first; child != nil; child = child.next {
+		x.add(child)
+	}
+	n.origin, n.flags = &x.Origin, n.flags|indexedFlag
+}
+
+func (x *index) add(child *Node) {
+	if len(child.name) > shortName {
+		return
+	}
+	if others := x.byName[child.name].count; others > 0 {
+		x.byName[child.name] = namesakes{count: others + 1}
+	} else {
+		x.byName[child.name] = namesakes{child, 1}
+	}
+}
+
+func (x *index) remove(child *Node) {
+	if len(child.name) > shortName {
+		return
+	}
+	if count := x.byName[child.name].count; count > 1 {
+		x.byName[child.name] = namesakes{count: count - 1}
+	} else {
+		delete(x.byName, child.name)
+	}
+}
+
+// IsNarrow reports whether finding one of n's children by name is a scan, which costs a unit of fuel for each.
+func (n *Node) IsNarrow() bool { return n.count <= narrowNode }
+
+// Distinct reports whether n's children are known to have different names, so that a scan can stop at the first.
+func (n *Node) Distinct() bool { return n.flags&distinctFlag != 0 }
+
+// onlyChild returns n's child of a short name, or nil, and the fuel for finding it. It reports false for several.
+func (n *Node) onlyChild(m *Meter, name string) (found *Node, unique bool, fuel int, err error) {
+	if !n.IsNarrow() {
+		if n.flags&(indexedFlag|frozenFlag) == 0 {
+			if n.flags&searchFlags != searchFlags {
+				n.flags += searchedOnce
+			} else if err = m.Alloc(n.Len() * indexEntrySize); err == nil {
+				n.makeIndex()
+			}
+		}
+		if x := n.index(); x != nil {
+			if entry := x.byName[name]; entry.only != nil || entry.count != 1 {
+				return entry.only, entry.count <= 1, indexCost, nil
+			}
+		}
+	}
+	for child := n.first; child != nil; child = child.next {
+		if len(child.name) == len(name) && SameText(child.name, name) {
+			if found != nil || n.Distinct() {
+				return child, found == nil, n.Len(), err
+			}
+			found = child
+		}
+	}
+	return found, true, n.Len(), err
+}
+
+// prepareSearches does for a node that is being frozen what no run may do afterwards.
+func (n *Node) prepareSearches() {
+	if n.IsNarrow() {
+		child := n.first
+		for child != nil && len(child.name) <= shortName && n.Child(child.name) == child {
+			child = child.next
+		}
+		if child == nil {
+			n.flags |= distinctFlag
+		}
+	} else if n.index() == nil && n.first.name != n.first.next.name {
+		n.makeIndex()
+	}
+}
