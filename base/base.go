@@ -15,16 +15,13 @@
 package base
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/xlc-vm/xlc/base/internal/catalog"
-	"github.com/xlc-vm/xlc/base/internal/effects"
+	"github.com/xlc-vm/xlc/base/internal/hyper"
+	"github.com/xlc-vm/xlc/base/internal/xlang/eval"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -54,16 +51,8 @@ func LanguageOf(name string) (language Language, ok bool) {
 // Base is a vocabulary and a set of limits. It is safe for concurrent use.
 type Base struct {
 	settings
-	overlay
-	host vm.Host
-}
-
-// overlay has the slots that a base does not take from the catalogue, by language. Any entry may be nil.
-type overlay struct {
-	// own are the bound slots.
-	own [len(languages)]*catalog.Table
-	// effects gives the effect slots with the base's reach.
-	effects [len(languages)]func() *catalog.Table
+	slots [len(languages)]slotTable
+	host  vm.Host
 }
 
 // New returns a base with the default limits and no slots but those that the options give it.
@@ -76,7 +65,7 @@ func New(options ...Option) (*Base, error) {
 // [Allow] keeps the slots that are both listed and in b, a limit above b's has no effect, and a folder or a host must
 // be within those that b has. It may [Bind] functions of its own, and have another output, clock or configuration.
 func (b *Base) Child(options ...Option) (*Base, error) {
-	return (&Base{settings: b.inherited(), overlay: b.overlay}).configure(b, options)
+	return (&Base{settings: b.inherited(), slots: b.slots}).configure(b, options)
 }
 
 func (b *Base) configure(parent *Base, options []Option) (*Base, error) {
@@ -108,64 +97,12 @@ func lower(a, b vm.Limits) vm.Limits {
 	}
 }
 
-// addSlots makes the slots that the options have asked for.
-func (b *Base) addSlots() error {
-	for _, language := range languages {
-		if b.reached {
-			b.effects[language] = sync.OnceValue(func() *catalog.Table {
-				return catalog.New(language, effects.Slots(b.reach, language))
-			})
-		}
-		if len(b.bindings) == 0 {
-			continue
-		}
-		slots := make([]vm.Slot, 0, len(b.bindings))
-		for _, binding := range b.bindings {
-			slot, err := binding.slot(language)
-			if err != nil {
-				return err
-			}
-			slots = append(slots, slot)
-		}
-		b.own[language] = b.own[language].With(language, slots)
-	}
-	return nil
-}
-
 func (b *Base) fillHost() {
 	h := &b.host
 	h.Vocabulary, h.Limits, h.Static, h.Trace = b.vocabulary, b.limits, b.static, b.trace
 	h.Output, h.Input, h.Now, h.Random = b.output, b.stdin, b.now, b.random
-	for _, language := range languages {
-		h.Runtimes[language] = newRuntime(language,
-			func(name string) *vm.Slot { return b.find(language, name) },
-			func() []*vm.Slot { return b.all(language) })
-	}
-}
-
-// find returns a slot, granted or not, or nil.
-func (b *Base) find(language Language, name string) *vm.Slot {
-	if slot := b.own[language].Find(name); slot != nil {
-		return slot
-	}
-	return b.reaching(language, catalog.Of(language).Find(name))
-}
-
-// reaching returns the base's own version of a built-in slot if it has one, and otherwise the slot.
-func (b *Base) reaching(language Language, slot *vm.Slot) *vm.Slot {
-	if slot == nil || slot.Group == "pure" || b.effects[language] == nil {
-		return slot
-	}
-	return cmp.Or(b.effects[language]().Find(slot.Name), slot)
-}
-
-// all returns every slot, granted or not.
-func (b *Base) all(language Language) []*vm.Slot {
-	slots := slices.Concat(catalog.Of(language).All(), b.own[language].All())
-	for i, slot := range slots {
-		slots[i] = b.reaching(language, slot)
-	}
-	return slots
+	h.Runtimes[Hyperlambda] = hyper.NewRuntime(&b.slots[Hyperlambda])
+	h.Runtimes[XLang] = eval.NewRuntime(b.slots[XLang].Find)
 }
 
 // Limits returns what each run may spend.

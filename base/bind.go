@@ -157,7 +157,7 @@ func (b *Base) fitted(portable *bytecode.Program) *Base {
 	var slots []vm.Slot
 	seen := map[string]bool{}
 	for _, capability := range portable.Capabilities {
-		slot := b.own[Hyperlambda].Find(capability.Name)
+		slot := b.slots[Hyperlambda].own.Find(capability.Name)
 		if slot != nil && slot.Group == hostGroup && slot.Result == bytecode.SetsValue && !seen[slot.Name] &&
 			capability.Convention.Result == bytecode.SetsNodes {
 			slots, seen[slot.Name] = append(slots, givingNodes(*slot)), true
@@ -166,8 +166,8 @@ func (b *Base) fitted(portable *bytecode.Program) *Base {
 	if len(slots) == 0 {
 		return b
 	}
-	twin := &Base{settings: b.settings, overlay: b.overlay}
-	twin.own[Hyperlambda] = b.own[Hyperlambda].With(Hyperlambda, slots)
+	twin := &Base{settings: b.settings, slots: b.slots}
+	twin.slots[Hyperlambda].own = b.slots[Hyperlambda].own.With(Hyperlambda, slots)
 	twin.fillHost()
 	return twin
 }

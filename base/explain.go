@@ -66,10 +66,10 @@ func (b *Base) refusal(language Language, name, source string, err error) error 
 
 // mend says what to do about a refused slot.
 func (b *Base) mend(language Language, d *Diagnostic) {
-	switch slot := b.find(language, d.Slot); {
+	switch slot := b.slots[language].Find(d.Slot); {
 	case slot == nil:
 		var granted, others []string
-		for _, known := range b.all(language) {
+		for _, known := range b.slots[language].All() {
 			if known.Has(bytecode.Inherent) {
 				continue
 			}

@@ -1,8 +1,6 @@
 package base
 
 import (
-	"github.com/xlc-vm/xlc/base/internal/hyper"
-	"github.com/xlc-vm/xlc/base/internal/xlang/eval"
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -11,13 +9,6 @@ import (
 	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/vm"
 )
-
-func newRuntime(language Language, find func(string) *vm.Slot, all func() []*vm.Slot) vm.Runtime {
-	if language == Hyperlambda {
-		return hyper.NewRuntime(find, all)
-	}
-	return eval.NewRuntime(find)
-}
 
 func (b *Base) hyperlambdaOptions() hyperlambda.Options {
 	return hyperlambda.Options{Signatures: b.host.Signatures(Hyperlambda), Optimize: !b.unoptimized, Tree: b.tree}

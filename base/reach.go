@@ -75,7 +75,7 @@ func (s *settings) empower(group string) {
 func (b *Base) checkReach(parent *Base) error {
 	for _, group := range b.powers {
 		granted := func(slot *vm.Slot) bool { return slot.Group == group[1:] && parent.grants(slot) }
-		if !slices.ContainsFunc(parent.all(Hyperlambda), granted) {
+		if !slices.ContainsFunc(parent.slots[Hyperlambda].All(), granted) {
 			return fmt.Errorf("cannot grant %s: the parent base does not", group)
 		}
 	}

@@ -149,7 +149,7 @@ func printing(f vm.Func) vm.Func {
 
 // library calls a slot of x-lang's for the host, which needs no grant.
 func (s *Session) library(name string, args ...Value) (Value, error) {
-	return s.thread.Finish(s.base.find(XLang, name).Func(s.thread, args))
+	return s.thread.Finish(s.base.slots[XLang].Find(name).Func(s.thread, args))
 }
 
 // Types returns the custom types of an x-lang session, from scripts and from Go, oldest first.

@@ -1,7 +1,6 @@
 package base
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,7 +76,7 @@ func (b *Base) checkEntry(entry string) error {
 		return nil
 	}
 	for _, language := range languages {
-		if slot := b.find(language, name); slot != nil && !slot.Has(bytecode.Inherent) {
+		if slot := b.slots[language].Find(name); slot != nil && !slot.Has(bytecode.Inherent) {
 			if pinned && !slot.Has(bytecode.Pinnable) {
 				return fmt.Errorf("the slot %q cannot honour the pin in %q", name, entry)
 			}
@@ -86,7 +85,7 @@ func (b *Base) checkEntry(entry string) error {
 	}
 	var known []string
 	for _, language := range languages {
-		for _, slot := range b.all(language) {
+		for _, slot := range b.slots[language].All() {
 			if slot.Has(bytecode.Inherent) {
 				continue
 			}
@@ -110,39 +109,12 @@ func (b *Base) isFamily(name string) bool {
 	if strings.HasSuffix(name, ".*") {
 		belongs := func(slot *vm.Slot) bool { return strings.HasPrefix(slot.Name, name[:len(name)-1]) }
 		for _, language := range languages {
-			if slices.ContainsFunc(catalog.Of(language).All(), belongs) || slices.ContainsFunc(b.own[language].All(), belongs) {
+			if slices.ContainsFunc(catalog.Of(language).All(), belongs) || slices.ContainsFunc(b.slots[language].own.All(), belongs) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// Slot describes something that a script can call.
-type Slot struct {
-	Name string
-	// Group is the group that grants the slot, without its @.
-	Group string
-	// Usage shows the arguments, where Signature cannot. Help is one line.
-	Usage, Help string
-	// Granted is whether the slot is in the base's vocabulary.
-	Granted bool
-	// Signature is what the compiler knows of the slot.
-	Signature bytecode.Signature
-}
-
-// Slots returns every slot of a language that is built in or bound, granted or not, in order of name.
-func (b *Base) Slots(language Language) []Slot {
-	var slots []Slot
-	for _, slot := range b.all(language) {
-		if !slot.Has(bytecode.Inherent) {
-			signature := slot.Signature
-			signature.Aliases = slices.Clone(signature.Aliases)
-			slots = append(slots, Slot{slot.Name, slot.Group, slot.Usage, slot.Help, b.grants(slot), signature})
-		}
-	}
-	slices.SortFunc(slots, func(a, b Slot) int { return cmp.Compare(a.Name, b.Name) })
-	return slots
 }
 
 func (b *Base) grants(slot *vm.Slot) bool { return b.vocabulary.Grants(&slot.Signature) }

@@ -34,7 +34,12 @@ type Options struct {
 
 // Compile compiles source text. The error is a bytecode.Diagnostics.
 func Compile(name, source string, o Options) (*bytecode.Program, error) {
-	root, err := syntax.Parse(value.Unmetered(), source)
+	parse := syntax.ParseKept
+	if o.Open {
+		// A dynamic slot would keep the whole source alive, unseen by the session's memory limit.
+		parse = func(source string) (*value.Node, error) { return syntax.Parse(value.Unmetered(), source) }
+	}
+	root, err := parse(source)
 	if err != nil {
 		return nil, err
 	}

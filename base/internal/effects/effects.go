@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/xlc-vm/xlc/base/internal/hyper"
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
@@ -46,6 +47,15 @@ func Slots(config Config, language bytecode.Language) []vm.Slot {
 		slots = appendBorrowed(slots)
 	}
 	return slots
+}
+
+// HasReach reports whether what a slot does may depend on a Config.
+func HasReach(slot *vm.Slot) bool {
+	switch slot.Group {
+	case "read", "write", "net", "config":
+		return true
+	}
+	return strings.HasPrefix(slot.Name, "log.")
 }
 
 // effect is a slot without its reach. It has onValues, onNode or both.

@@ -66,7 +66,7 @@ func (r *reader) path(text string, start int) (value.Value, error) {
 		if err := r.meter.Alloc(value.MostPathSize(text)); err != nil {
 			return value.Nil, err
 		}
-		text = strings.Clone(text)
+		text = r.own(text)
 		path, err := r.literal(value.KindPath, text, start)
 		if err != nil {
 			return value.Nil, err
@@ -94,13 +94,21 @@ type recent struct {
 	}
 }
 
-// name returns text, in memory that the source does not share.
-func (c *recent) name(text string) string {
-	known := &c.names[hash(text)%len(c.names)]
+// intern is own for a name.
+func (r *reader) intern(text string) string {
+	known := &r.recent.names[hash(text)%len(r.recent.names)]
 	if *known != text {
-		*known = strings.Clone(text)
+		*known = r.own(text)
 	}
 	return *known
+}
+
+// own returns a part of the source, in memory that the tree may hold on to.
+func (r *reader) own(text string) string {
+	if r.kept {
+		return text
+	}
+	return strings.Clone(text)
 }
 
 // hash is quick rather than even: a collision costs only an allocation.

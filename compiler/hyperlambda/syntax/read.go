@@ -27,29 +27,40 @@ const (
 // Parse returns a root whose children are the top-level nodes of source. Every node below the root has an Origin of
 // its own, and none shares memory with source; equal expressions may share one Path. A fault in the text is reported
 // as bytecode.Diagnostics, and any other error is the meter's.
-func Parse(m *value.Meter, source string) (*value.Node, error) { return parse(m, source, false) }
+func Parse(m *value.Meter, source string) (*value.Node, error) {
+	return (&reader{meter: m}).parse(source)
+}
+
+// ParseKept is Parse, without limits, for a source that is kept as long as the tree. Names and expressions share its
+// memory.
+func ParseKept(source string) (*value.Node, error) {
+	return (&reader{meter: value.Unmetered(), kept: true}).parse(source)
+}
 
 // ParseWithComments is Parse that also makes a node named .. of each comment.
 func ParseWithComments(m *value.Meter, source string) (*value.Node, error) {
-	return parse(m, source, true)
+	return (&reader{meter: m, comments: true}).parse(source)
 }
 
-func parse(m *value.Meter, source string, comments bool) (*value.Node, error) {
+func (r *reader) parse(source string) (*value.Node, error) {
 	if len(source) > bytecode.MaxSourceSize {
 		return nil, bytecode.Refuse(bytecode.Syntax, value.Position{Line: 1, Column: 1},
 			"the source is larger than the size limit of %d bytes", bytecode.MaxSourceSize)
 	}
-	r := reader{meter: m, source: strings.TrimPrefix(source, byteOrderMark), comments: comments}
+	r.source = strings.TrimPrefix(source, byteOrderMark)
 	return r.tree()
 }
 
 type reader struct {
-	meter    *value.Meter
-	source   string
-	comments bool
+	meter  *value.Meter
+	source string
+	// comments is whether they become nodes, and kept whether the tree may share the memory of the source.
+	comments, kept bool
 	// at is the offset of the next byte, which is in the line of that number.
 	at   int
 	line int32
+	// lines is how many the source has.
+	lines int
 	// outer is how many levels enclose the source of a node literal, and written is where the outermost one stands.
 	outer   int
 	written value.Position
@@ -67,9 +78,10 @@ func (r *reader) tree() (*value.Node, error) {
 	if err := r.checkEncoding(); err != nil {
 		return nil, err
 	}
-	r.line, r.nodes = 1, value.NewSlab(lineBreaks(r.source)+2)
+	r.line, r.lines = 1, lineBreaks(strings.TrimRight(r.source, "\r\n"))+1
+	r.nodes = value.NewSlab(r.lines + 1)
 	// open has the root, and then the last node of each level.
-	open := append(make([]*value.Node, 0, 32), r.nodes.Node(nil, "", value.Nil))
+	open := append(make([]*value.Node, 0, 8), r.nodes.Node(nil, "", value.Nil))
 	for r.at < len(r.source) {
 		start := r.at
 		var err error
@@ -161,7 +173,7 @@ func (r *reader) add(parent *value.Node, name string, v value.Value, position va
 		return nil, err
 	}
 	if len(r.origins) == 0 {
-		r.origins = make([]value.Origin, min(originSlab, (len(r.source)-r.at)/2+1))
+		r.origins = make([]value.Origin, min(originSlab, max(r.lines-int(r.line)+1, 1)))
 	}
 	if r.outer > 0 {
 		position = r.written
@@ -175,13 +187,13 @@ func (r *reader) add(parent *value.Node, name string, v value.Value, position va
 
 func (r *reader) name() (string, error) {
 	if !r.atQuote() {
-		return r.recent.name(r.until(lineEnd | colon)), nil
+		return r.intern(r.until(lineEnd | colon)), nil
 	}
 	name, err := r.quoted()
 	if err == nil && !r.atLineEnd() && r.peek() != ':' {
 		err = r.refuse(r.at, "expected a colon or the end of the line after the quoted name")
 	}
-	return r.recent.name(name), err
+	return r.intern(name), err
 }
 
 // comment reads a comment up to the end of its last line. It returns the text only if comments are kept.
