@@ -62,6 +62,7 @@ func (a *app) run(ctx context.Context, file string, f runFlags) error {
 	if err != nil {
 		return err
 	}
+	easeCollection()
 	result, err := a.runOnce(ctx, program, input)
 	if err == nil {
 		err = printResult(out, result, program.Language(), f.asJSON)
