@@ -114,7 +114,7 @@ func Depth(calls int64) Option {
 	return limit("depth", calls, func(l *Limits) *int64 { return &l.Depth })
 }
 
-// MaxOutput limits the bytes that a run prints and logs.
+// MaxOutput limits the bytes that a run prints, logs and writes to files.
 func MaxOutput(bytes int64) Option {
 	return limit("output", bytes, func(l *Limits) *int64 { return &l.Output })
 }

@@ -40,7 +40,7 @@ func (s *sandbox) registerLimits(flags *pflag.FlagSet) {
 	limit(base.ResourceMemory, "the `BYTES` that a run can hold at once", showBytes(float64(usual.Memory)), parseAmount,
 		base.Memory)
 	limit(base.ResourceDepth, "the `CALLS` under way at once", strconv.FormatInt(usual.Depth, 10), parseAmount, base.Depth)
-	limit(base.ResourceOutput, "the `BYTES` that a run can print and log", showBytes(float64(usual.Output)), parseAmount,
+	limit(base.ResourceOutput, "the `BYTES` that a run can print, log and store", showBytes(float64(usual.Output)), parseAmount,
 		base.MaxOutput)
 	limit(base.ResourceTime, "the wall `TIME` per run", usual.Timeout.String(), parseTime,
 		func(n int64) base.Option { return base.Timeout(time.Duration(n)) })

@@ -14,6 +14,7 @@ import (
 	"github.com/xlc-vm/xlc/base/internal/text"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/vm"
 )
 
 func fileEffects() []effect {
@@ -150,6 +151,22 @@ func (p place) replaceable() (fs.FileInfo, error) {
 	return info, err
 }
 
+// entryOutput is what a new file or folder counts against the output limit, besides its content.
+const entryOutput = 512
+
+// stored counts what is written to a file against the output limit.
+type stored struct {
+	t    *vm.Thread
+	file *os.File
+}
+
+func (s stored) Write(content []byte) (int, error) {
+	if err := s.t.ChargeOutput(len(content)); err != nil {
+		return 0, err
+	}
+	return s.file.Write(content)
+}
+
 // replace writes beside p and then renames, so that a failure leaves what was there. A new file gets the mode.
 func (p place) replace(content io.Reader, mode fs.FileMode) error {
 	old, err := p.replaceable()
@@ -158,12 +175,15 @@ func (p place) replace(content io.Reader, mode fs.FileMode) error {
 	} else if old != nil {
 		mode = old.Mode().Perm()
 	}
+	if err := p.ChargeOutput(entryOutput); err != nil {
+		return err
+	}
 	draft := path.Join(path.Dir(p.name), ".xlc-"+rand.Text())
 	file, err := p.root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	if err = p.pour(file, content); err == nil && old != nil {
+	if err = p.pour(stored{p.Thread, file}, content); err == nil && old != nil {
 		err = file.Chmod(mode) // whatever the umask
 	}
 	if err = cmp.Or(err, file.Close()); err == nil {

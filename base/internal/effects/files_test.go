@@ -135,6 +135,21 @@ func TestALargeFileIsNotRead(t *testing.T) {
 	h.fails("memory limit", "io.file.load:/big")
 }
 
+func TestWhatIsStoredCountsAsOutput(t *testing.T) {
+	h, folder := withFolder(t, base.MaxOutput(10_000))
+	write(t, folder, map[string]string{"big": strings.Repeat("a", 20_000), "kept": "old"})
+	for _, source := range []string{
+		`(io.file.save "/kept" (Str repeat 20000 "a"))`, "io.file.copy:/big\n   .:/kept",
+		`(List times 100 (fn (_ i) (io.file.save (Str str "/empty" i) "")))`,
+		`(List times 100 (fn (_ i) (io.folder.create (Str str "/folder" i))))`,
+		`(io.folder.create (Str repeat 100 "/a"))`,
+	} {
+		h.fails("output limit", source)
+	}
+	h.gives(`"old"`, `(io.file.load "/kept")`)
+	h.does(`(List times 100 (fn (_ i) (io.folder.create "/same")))`)
+}
+
 func TestPins(t *testing.T) {
 	h, folder := withFolder(t, base.Allow("io.file.load:/prices/*", "io.file.copy:/prices/*"))
 	write(t, folder, map[string]string{"prices/a": "1", "prices/b": "2", "secret": "s"})

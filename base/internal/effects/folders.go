@@ -101,6 +101,12 @@ func createFolder(c call, args []value.Value) (value.Value, error) {
 	if err != nil {
 		return value.Nil, err
 	}
+	if info, err := p.root.Stat(p.name); err == nil && info.IsDir() {
+		return value.Nil, nil
+	}
+	if err := p.ChargeOutput(entryOutput * (1 + strings.Count(p.name, "/"))); err != nil {
+		return value.Nil, err
+	}
 	return value.Nil, p.blame(p.root.MkdirAll(p.name, 0o777))
 }
 

@@ -108,7 +108,7 @@ var constantTime = map[base.Language]*regexp.Regexp{
 		List\.(empty\?|of|prepend|second|third) Vector\.(length|of|ref|set!|vector\?) Regex.regex\?
 		Str8?\.(empty\?|->sym) Str8\.(length|ref) (atom|boolean|char|eq|null|number|operative|pair|procedure|same|str|symbol)\?
 		error first rest list pair not newline prim-ref symbol->str wrap unwrap date\..* guid.new
-		io.folder.(create|delete) io.file.move`),
+		io.folder.(create|delete|exists) io.file.(move|delete|exists) config.get`),
 }
 
 func anyOf(patterns string) *regexp.Regexp {

@@ -52,6 +52,19 @@ func LastIndex(m *value.Meter, s, part string) (int, error) {
 	return -1, nil
 }
 
+// Span returns how many bytes s starts with that are in the set, for that much fuel each.
+func Span(m *value.Meter, s string, fuel int, in func(byte) bool) (int, error) {
+	for from := 0; ; from += stride {
+		at, end := from, min(from+stride, len(s))
+		for at < end && in(s[at]) {
+			at++
+		}
+		if err := m.Spend(fuel * (at - from)); err != nil || at < end || at == len(s) {
+			return at, err
+		}
+	}
+}
+
 // ErrEmptySearch is the failure of replacing the empty string.
 var ErrEmptySearch = errors.New("the text to replace is empty")
 

@@ -3,7 +3,9 @@ package lib
 import (
 	"errors"
 	"strconv"
+	"strings"
 
+	"github.com/xlc-vm/xlc/base/internal/text"
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
@@ -51,22 +53,24 @@ func numberToText(t *vm.Thread, n value.Value, radix int) (value.Value, error) {
 }
 
 func textToInteger(t *vm.Thread, v value.Value, radix int) (value.Value, error) {
-	text := v.Str()
-	if err := t.Spend(stepCost * len(text)); err != nil {
-		return value.Nil, err
-	}
-	digits := skipSign(text)
-	negative := digits != text && text[0] == '-'
+	digits, negative := skipSign(v.Str()), strings.HasPrefix(v.Str(), "-")
 	if radix == 0 {
 		if radix = 10; len(digits) > 2 && digits[0] == '0' && digits[1]|' ' == 'x' {
 			radix, digits = 16, digits[2:]
 		}
 	}
 	// ParseUint reports an overflow before it has seen whether the rest is digits at all.
-	for i := range len(digits) {
-		if digitValue(digits[i]) >= radix {
-			return value.Nil, nil
+	valid, err := text.Span(&t.Meter, digits, stepCost, func(c byte) bool { return digitValue(c) < radix })
+	if err != nil || valid < len(digits) {
+		return value.Nil, err
+	}
+	// This many digits overflow in every radix, so ParseUint need see no more.
+	if most := 65; len(digits) > most {
+		zeros, err := text.Span(&t.Meter, digits[:len(digits)-1], stepCost, func(c byte) bool { return c == '0' })
+		if err != nil {
+			return value.Nil, err
 		}
+		digits = digits[zeros:min(zeros+most, len(digits))]
 	}
 	size, err := strconv.ParseUint(digits, radix, 64)
 	switch {

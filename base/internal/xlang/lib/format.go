@@ -27,35 +27,39 @@ func newDraft(t *vm.Thread) *draft {
 // Measure implements value.Object. A builder has at most twice the room that it uses.
 func (d *draft) Measure(s *value.Sizer) { s.Bytes(2 * d.Len()) }
 
+// longestSlot has room for the widest width and the most decimals.
+const longestSlot = 256
+
 var errTemplate = &fault{"value", "a slot must be {} or {:[<>][width][.decimals]}"}
 
 func (u unit) format(t *vm.Thread, args []value.Value) (value.Value, error) {
 	template, values, out := args[0].Str(), args[1:], newDraft(t)
 	out.Reserve(len(template) + 8*len(values))
 	for out.Spend(4 * stepCost) {
-		brace := strings.IndexAny(template, "{}")
-		if brace < 0 {
+		brace, err := text.Span(&t.Meter, template, 1, func(c byte) bool { return c != '{' && c != '}' })
+		if err != nil {
+			return value.Nil, err
+		} else if brace == len(template) {
 			break
 		}
-		out.Spend(brace)
 		out.Add(template[:brace])
 		if template = template[brace:]; template[0] == '}' || strings.HasPrefix(template, "{{") {
 			out.AddByte(template[0])
 			template = strings.TrimPrefix(template[1:], template[:1])
 			continue
 		}
-		slot, after, closed := strings.Cut(template[1:], "}")
-		if !closed {
+		end := strings.IndexByte(template[:min(len(template), longestSlot)], '}')
+		if end < 0 {
 			return value.Nil, errTemplate
 		} else if len(values) == 0 {
 			return value.Nil, object.Fail("value", "Str format: more {} slots than arguments")
 		}
-		if err := u.fill(t, out, slot, values[0]); err != nil {
+		if err := u.fill(t, out, template[1:end], values[0]); err != nil {
 			return value.Nil, err
 		}
-		template, values = after, values[1:]
+		template, values = template[end+1:], values[1:]
 	}
-	if out.Spend(len(template)) && len(values) > 0 {
+	if out.Err() == nil && len(values) > 0 {
 		return value.Nil, object.Fail("value", "Str format: fewer {} slots than arguments")
 	}
 	out.Add(template)

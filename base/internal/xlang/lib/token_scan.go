@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/xlc-vm/xlc/base/internal/text"
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/compiler/xlang/syntax"
@@ -136,47 +137,55 @@ func (b *buffer) attempt(t *vm.Thread, state value.Value) (points int, err error
 // builtinClaim returns the bid of a bare child's own syntax.
 func (b *buffer) builtinClaim(t *vm.Thread) (c claim, err error) {
 	rest := b.text[b.next:]
-	upTo := func(after string) int { return len(rest) - len(after) }
+	// upTo returns where a run of bytes ends, that starts with the text from.
+	upTo := func(from string, in func(byte) bool) (end int) {
+		end, err = text.Span(&t.Meter, from, tokenByteCost, in)
+		return len(rest) - len(from) + end
+	}
+	digitBelow := func(radix int) func(byte) bool { return func(c byte) bool { return digitValue(c) < radix } }
 	of := func(k object.Builtin) *object.Type { return b.base.Handlers(k.Handle()) }
 	switch unsigned := skipSign(rest); {
-	case strings.IndexByte(blanks, rest[0]) >= 0:
-		c = claim{blankToken, upTo(strings.TrimLeft(rest, blanks)), nil}
+	case isBlankByte(rest[0]):
+		c = claim{blankToken, upTo(rest, isBlankByte), nil}
 	case rest[0] == ';':
-		_, after, _ := strings.Cut(rest, "\n")
-		c = claim{blankToken, upTo(after), nil}
+		c = claim{blankToken, min(upTo(rest, func(c byte) bool { return c != '\n' })+1, len(rest)), nil}
 	case rest[0] == '(':
 		c = claim{openToken, 1, nil}
 	case rest[0] == ')':
 		c = claim{closeToken, 1, nil}
 	case rest[0] == '"':
-		c = claim{literalToken, stringLength(rest), of(object.StringType)}
+		c = claim{literalToken, upTo(rest[1:], insideString()) + 1, of(object.StringType)}
+		if c.points > len(rest) {
+			// A string that never ends claims the rest, but weakly.
+			c.points = -len(rest)
+		}
 	case strings.HasPrefix(rest, `#\`):
 		_, size := utf8.DecodeRuneInString(rest[2:])
-		c = claim{literalToken, max(2+size, upTo(strings.TrimLeftFunc(rest[2:], isLower))), of(object.CharacterType)}
+		name := upTo(rest[2:], func(c byte) bool { return isLower(rune(c)) })
+		c = claim{literalToken, max(2+size, name), of(object.CharacterType)}
 	case len(unsigned) > 2 && strings.EqualFold(unsigned[:2], "0x") && digitValue(unsigned[2]) < 16:
-		c = claim{integerToken, upTo(strings.TrimLeft(unsigned[2:], hexDigits)), of(object.IntegerType)}
+		c = claim{integerToken, upTo(unsigned[2:], digitBelow(16)), of(object.IntegerType)}
 	case unsigned != "" && isDigit(rune(unsigned[0])):
-		c = claim{integerToken, upTo(strings.TrimLeft(unsigned, decimalDigits)), of(object.IntegerType)}
+		c = claim{integerToken, upTo(unsigned, digitBelow(10)), of(object.IntegerType)}
 	case rest[0] == '.' && endsSymbol(rest[1:]):
 		c = claim{dotToken, 1, nil}
 	default:
 		// The length of a weak claim matters only once it has won.
 		c = claim{symbolToken, -1, of(object.SymbolType)}
 	}
-	return c, t.Spend(tokenByteCost * max(c.points, -c.points))
+	return c, err
 }
 
-// stringLength returns the points for a string. One that never ends claims the rest, but weakly.
-func stringLength(rest string) int {
-	for i := 1; i < len(rest); i++ {
-		switch rest[i] {
-		case '"':
-			return i + 1
-		case '\\':
-			i++
-		}
+func isBlankByte(c byte) bool { return c == ' ' || c >= '\t' && c <= '\r' }
+
+// insideString returns a test for the bytes after an opening quote, in order, that fails at the closing one.
+func insideString() func(byte) bool {
+	escaped := false
+	return func(c byte) bool {
+		inside := escaped || c != '"'
+		escaped = !escaped && c == '\\'
+		return inside
 	}
-	return -len(rest)
 }
 
 func endsSymbol(rest string) bool { return rest == "" || strings.IndexByte(blanks+"();", rest[0]) >= 0 }

@@ -1,0 +1,38 @@
+package sandboxtest
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// polled counts how often a run looks at its context, which it does whenever it looks at the clock.
+type polled struct {
+	context.Context
+	times int
+}
+
+func (p *polled) Err() error {
+	p.times++
+	return nil
+}
+
+func TestALongScanLooksAtTheClockAsItGoes(t *testing.T) {
+	const size = 4 << 20
+	for _, scan := range []struct{ source, before, repeated, after string }{
+		{`(Str format arguments)`, "", "a", ""},
+		{`(%str->number arguments)`, "", "0", "7"},
+		{`(Tok read-str (Base make) arguments)`, "", " ", ""},
+		{`(Tok read-str (Base make) arguments)`, ";", "a", ""},
+		{`(Tok read-str (Base make) arguments)`, "", "0", ""},
+		{`(Tok read-str (Base make) arguments)`, `"`, "a", `"`},
+	} {
+		ctx := &polled{Context: t.Context()}
+		_, err := newBase(t).Eval(ctx, "scan.x", scan.source, scan.before+strings.Repeat(scan.repeated, size)+scan.after)
+		require.NoError(t, err, scan)
+		assert.Greater(t, ctx.times, size/(256<<10), scan)
+	}
+}
