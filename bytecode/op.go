@@ -35,8 +35,8 @@ const (
 	GetGlobal                   // A := global T, which must not be empty
 	SetGlobal                   // global T := X0
 	Select                      // A := the selection of path X1 from node X0, with X2… for its inner expressions
-	Read                        // A := the value of the one node of that selection, or null; X1 may be null for no path
-	Walk                        // A := a cursor over that selection
+	Read                        // A := the value of the one node of that selection, or null; X1 null reads X0 itself
+	Walk                        // A := a cursor over that selection, or over X0 if that is a vector
 	Next                        // A := the next item of the iterator X0, which is told X1; with none left, go to T
 	Copy                        // A := a copy of the node X0
 	Build                       // A := a new tree, made by the Plan X0 from X1…

@@ -115,6 +115,8 @@ const (
 	AddsNodes
 	// Updates calls the slot once per match, with the match's raw value as the subject, and stores the result there.
 	Updates
+	// AddsItems takes a value.Vector: the statement keeps its value, and gets a nameless child for each item.
+	AddsItems
 )
 
 // Convention is the part of a Signature that compiled calls depend on.

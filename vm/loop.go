@@ -325,10 +325,15 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opLoopNext:
 			if cursor := r.at(in.b).Cursor(); cursor != nil && fuel > int64(in.fuel) {
 				if n := cursor.NextSibling(); n != nil {
-					*r.at(in.a) = value.Match(n)
-					fuel--
-					goto jump
+					x = value.Match(n)
+				} else if item, more := cursor.NextItem(); more {
+					x = item
+				} else {
+					break
 				}
+				r.at(in.a).Set(x)
+				fuel--
+				goto jump
 			}
 
 		case opCaptured:
@@ -365,8 +370,10 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			}
 
 		case opRead:
-			if n := r.at(in.b).Match(); n != nil {
-				x = n.Value()
+			if x = *r.at(in.b); x.Match() != nil {
+				x = x.Match().Value()
+				goto store
+			} else if x.IsLeaf() {
 				goto store
 			}
 		case opChildren:

@@ -19,6 +19,9 @@ func selectNodes(t *Thread, args []value.Value) (value.Value, error) {
 }
 
 func readNode(t *Thread, args []value.Value) (value.Value, error) {
+	if args[1].IsNil() {
+		return args[0].OneValue()
+	}
 	selection, err := selectNodes(t, args)
 	if err != nil {
 		return value.Nil, err
@@ -28,11 +31,17 @@ func readNode(t *Thread, args []value.Value) (value.Value, error) {
 
 func walkNodes(t *Thread, args []value.Value) (value.Value, error) {
 	cursor, err := value.NewCursor(&t.Meter, args[0].Match(), stepsOf(args[1]), args[2:])
+	if list := args[0].Vector(); list != nil && err == nil {
+		cursor.Over(list)
+	}
 	return value.OfCursor(cursor), err
 }
 
 func (t *Thread) advance(iterator, told value.Value) (item value.Value, more bool, err error) {
 	if cursor := iterator.Cursor(); cursor != nil {
+		if item, more := cursor.NextItem(); more {
+			return item, true, t.Spend(1)
+		}
 		n, err := cursor.Next(&t.Meter)
 		if n == nil {
 			cursor.Recycle(&t.Meter)

@@ -70,7 +70,7 @@ const (
 	FastIsAtom   // the opposite of FastIsPair
 	FastItem1    // the second element of a list that has one
 	FastItem2    // the third
-	FastValue    // the value of a selection made by value.Match
+	FastValue    // the value of a selection that is one node or a leaf
 	FastSecond   // the second of two operands, as in set-value
 )
 

@@ -14,6 +14,9 @@ type Cursor struct {
 	// last is the final stage. The zero stage stands before the first, and gives the start node.
 	last   *stage
 	stages []stage
+	// list, if not nil, is what a cursor without steps goes through, and place how far it has come.
+	list  *Vector
+	place int
 }
 
 // stage is the progress of one step.
@@ -103,6 +106,18 @@ func (c *Cursor) NextSibling() *Node {
 	return s.at
 }
 
+// Over makes a cursor that has no steps give the items of a list.
+func (c *Cursor) Over(list *Vector) { c.list, c.place = list, 0 }
+
+// NextItem returns the next of those items, if there is one. It is worth one unit of fuel.
+func (c *Cursor) NextItem() (item Value, more bool) {
+	if c.list == nil || uint(c.place) >= uint(len(c.list.Items)) {
+		return item, false
+	}
+	c.place++
+	return c.list.Items[c.place-1], true
+}
+
 // Next returns the next match, or nil when there is no more.
 func (c *Cursor) Next(m *Meter) (*Node, error) {
 	if n := c.NextSibling(); n != nil {
@@ -114,7 +129,7 @@ func (c *Cursor) Next(m *Meter) (*Node, error) {
 // Recycle gives up a cursor, which has no more matches from then on, for the next NewCursor to use.
 func (c *Cursor) Recycle(m *Meter) {
 	clear(c.stages)
-	c.stages, c.last, m.spare = c.stages[:1], &c.stages[0], c
+	c.stages, c.last, c.list, m.spare = c.stages[:1], &c.stages[0], nil, c
 }
 
 func (c *Cursor) all(m *Meter) (nodes []*Node, err error) {
@@ -306,6 +321,7 @@ func (s *stage) descend(m *Meter) (*Node, error) {
 }
 
 func (c *Cursor) measure(sizer *Sizer) {
+	sizer.Add(OfVector(c.list))
 	for i := range c.stages {
 		s := &c.stages[i]
 		sizer.Bytes(stageSize)

@@ -57,6 +57,19 @@ func (v Value) Cell() *Cell { return unboxed[Cell](KindCell, v) }
 // Vector is x-lang's fixed-length mutable sequence.
 type Vector struct{ Items []Value }
 
+// Extend appends an item to a vector that is being made, and pays when that takes more room.
+func (x *Vector) Extend(m *Meter, item Value) error {
+	if len(x.Items) == cap(x.Items) {
+		room := 2 * (len(x.Items) + 1)
+		if err := m.Alloc(room * ValueSize); err != nil {
+			return err
+		}
+		x.Items = append(make([]Value, 0, room), x.Items...)
+	}
+	x.Items = append(x.Items, item)
+	return nil
+}
+
 // OfVector makes a value of x.
 func OfVector(x *Vector) Value { return boxed(KindVector, x) }
 

@@ -10,7 +10,8 @@ import (
 //   - Absent for none;
 //   - Match for one;
 //   - ChildrenOf for all the children of one node, which makes counting them and testing for any immediate;
-//   - Matches for any other list.
+//   - Matches for any other list;
+//   - a Vector for a list that has no nodes of its own. Each item is a Match, or a value that stands for a leaf.
 //
 // Where the compiler has turned a node into a register, the selection is the register's value itself. That counts as
 // one match, and has a value but no node.
@@ -62,6 +63,8 @@ func (v Value) Count() int {
 		return v.childrenOf().Len()
 	case KindMatches:
 		return len(v.matches())
+	case KindVector:
+		return len(v.Vector().Items)
 	}
 	return 1
 }
@@ -93,9 +96,14 @@ func (v Value) Nodes() iter.Seq[*Node] {
 // Values yields the raw value of each match of a selection.
 func (v Value) Values() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		if v.isRegister() {
+		if v.IsLeaf() {
 			yield(v)
 			return
+		}
+		for _, item := range v.items() {
+			if !yield(item.itemValue()) {
+				return
+			}
 		}
 		for n := range v.Nodes() {
 			if !yield(n.value) {
@@ -105,13 +113,32 @@ func (v Value) Values() iter.Seq[Value] {
 	}
 }
 
+func (v Value) items() []Value {
+	if list := v.Vector(); list != nil {
+		return list.Items
+	}
+	return nil
+}
+
+func (v Value) itemValue() Value {
+	if n := v.Match(); n != nil {
+		return n.value
+	}
+	return v
+}
+
 // Resolved calls visit with the resolved value of each match of a selection, until one of them fails.
 func (v Value) Resolved(m *Meter, visit func(Value) error) error {
-	if v.isRegister() {
+	if v.IsLeaf() {
 		return visit(v)
 	}
 	if err := m.Spend(v.Count()); err != nil {
 		return err
+	}
+	for _, item := range v.items() {
+		if err := visit(item.itemValue()); err != nil {
+			return err
+		}
 	}
 	for n := range v.Nodes() {
 		resolved, err := n.Resolve(m)
@@ -125,9 +152,10 @@ func (v Value) Resolved(m *Meter, visit func(Value) error) error {
 	return nil
 }
 
-func (v Value) isRegister() bool {
-	k := v.Kind()
-	return k != KindAbsent && k != KindMatch && k != KindChildren && k != KindMatches
+// IsLeaf reports whether a selection is one match that is only a value.
+func (v Value) IsLeaf() bool {
+	const lists = 1<<KindAbsent | 1<<KindMatch | 1<<KindChildren | 1<<KindMatches | 1<<KindVector
+	return uint64(lists)>>v.Kind()&1 == 0
 }
 
 // One returns the only node of a selection, nil if there is none, or ErrSeveral.
@@ -143,8 +171,11 @@ func (v Value) One() (*Node, error) {
 
 // OneValue returns the raw value of the only match of a selection, null if there is none, or ErrSeveral.
 func (v Value) OneValue() (Value, error) {
-	if v.isRegister() {
+	if v.IsLeaf() {
 		return v, nil
+	}
+	if items := v.items(); len(items) == 1 {
+		return items[0].itemValue(), nil
 	}
 	n, err := v.One()
 	if n == nil {

@@ -70,7 +70,7 @@ func (g *generator) numberPath() string {
 	case g.chance(g.wildness):
 		return g.wildPath()
 	case len(g.items) > 0 && g.chance(35):
-		return g.pick(g.items...) + g.pick("/*/n", "/*/n", "/*/n", "/0")
+		return g.pick(g.items...) + g.pick("/*/n", "/*/n", "/*/n", "/*/n", "/0", "")
 	case g.chance(8):
 		return g.pick(g.lists...) + g.pick("/0/*/n", "/0/-/*/n", "/*/[0,1]/*/n")
 	}
@@ -81,7 +81,7 @@ func (g *generator) listPath() string {
 	if g.chance(g.wildness) {
 		return g.wildPath()
 	}
-	return g.pick(g.lists...)
+	return g.pick(g.pick(g.lists...), g.lists[len(g.lists)-1])
 }
 
 func (g *generator) itemsPath() string {
@@ -257,7 +257,9 @@ func (g *generator) loop() {
 		g.line("while", g.under("lt:x:@"+counter, g.leaf(".:int:"+g.pick("2", "3", "40"))),
 			g.under(".lambda", g.leaf("math.increment:x:@"+counter), g.block))
 	case 2:
-		g.line("map:x:"+g.itemsPath(), pass, g.withItem("@.dp/#", func() { g.line("yield", g.under(".", g.leaf("n:x:"+g.numberPath()))) }))
+		g.line("map:x:"+g.itemsPath(), pass, g.withItem("@.dp/#", func() {
+			g.oneOf(g.giveBack, g.leaf("return:x:"+g.numberPath()), g.under("yield", g.under(".", g.leaf("n:x:"+g.numberPath()))))
+		}))
 		g.knowList("@map")
 	case 3:
 		g.line("filter:x:"+g.itemsPath(), pass, g.withItem("@.dp/#", g.condition), g.leaf("return:x:-"))
@@ -265,7 +267,9 @@ func (g *generator) loop() {
 	case 4:
 		g.line("include:x:"+g.itemsPath(), pass, g.withItem("@.dp/#", g.giveBack))
 	case 5:
-		g.line("sort:x:"+g.itemsPath(), g.under("set-value:x:@.result", g.under("math.subtract:x:@.lhs/#/*/n", g.leaf(".:x:@.rhs/#/*/n"))))
+		sides, key := [][]string{{".lhs", ".rhs"}, {".rhs", ".lhs"}}[g.IntN(2)], g.pick("/#/*/n", "/#/*/n", "/#/0", "/#")
+		g.line("sort:x:"+g.itemsPath(), g.under("set-value:x:@.result", g.under("math.subtract:x:@"+sides[0]+key,
+			g.leaf(g.pick(".", "get-value")+":x:@"+sides[1]+key))))
 		g.knowList("@sort")
 	default:
 		g.line("for-each:x:"+g.pick(g.itemsPath(), g.itemsPath(), "@.many/*"), pass)
@@ -297,7 +301,12 @@ func (g *generator) call() {
 }
 
 func (g *generator) reading() {
-	switch g.IntN(8) {
+	switch g.IntN(10) {
+	case 8:
+		g.line("strings.split:"+g.pick("1,2,,3", "a", ""), g.leaf(".:,"))
+		g.knowList("@strings.split")
+	case 9:
+		g.line("set-value:x:@.text", g.under("strings.join:x:"+g.itemsPath(), g.leaf(".:;")))
 	case 6:
 		g.line("reference:x:" + g.listPath())
 		g.knowList("@reference/#")
@@ -392,7 +401,7 @@ func (g *generator) wildStatement() {
 var slots = strings.Fields(`get-value get-count get-first-value get-nodes get-name type math.add math.subtract
 	math.multiply math.min math.max math.increment math.decrement and or not exists not-exists null not-null eq neq lt lte
 	mt mte set-value set-name set-x add unwrap remove-nodes insert-before insert-after switch if else-if else while map
-	filter include sort for-each signal execute invoke eval reference strings.concat lambda2json yield return return-nodes
+	filter include sort for-each signal execute invoke eval reference strings.concat strings.split strings.join lambda2json yield return return-nodes
 	return-value try throw whitelist strings.builder strings.builder.append slots.create`)
 
 func (g *generator) vocabulary() {

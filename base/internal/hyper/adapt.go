@@ -154,6 +154,9 @@ func (a adapter) call(t *vm.Thread, n *value.Node, args []value.Value) error {
 	} else {
 		result, err = a.Func(t, args)
 	}
+	if err == nil && a.Result == bytecode.AddsItems {
+		result, err = holderOfItems(t, []value.Value{result})
+	}
 	if err != nil {
 		return err
 	}
@@ -167,7 +170,7 @@ func (a adapter) call(t *vm.Thread, n *value.Node, args []value.Value) error {
 			return err
 		}
 		n.Adopt(holder)
-		if n.SetShape(holder.Shape()); a.Result != bytecode.AddsNodes {
+		if n.SetShape(holder.Shape()); a.Result != bytecode.AddsNodes && a.Result != bytecode.AddsItems {
 			n.SetValue(holder.Value())
 		}
 	case a.Result != bytecode.AddsNodes:

@@ -24,6 +24,9 @@ func inherentSlots() []vm.Slot {
 		inherent("%value", 1, vm.FastValue, soleValue, "The value of a selection's match, if it has exactly one."),
 		inherent("%one", 1, vm.NotFast, onlyMatch, "A selection, which must not have several matches."),
 		inherent("%name", 1, vm.NotFast, asName, "A value as the name of a node."),
+		inherent("%nodes", 1, vm.NotFast, holderOfItems, "A list of values as the children of a node."),
+		inherent("%by-key", 3, vm.NotFast, sortByKey, "Sorts without running the body, if it can."),
+		inherent("%result", 1, vm.NotFast, takeChildren, "A holder that has taken over the children of a node."),
 		inherent("%first", 1, vm.FastFirst, first, "The first of a pair."),
 		inherent("%rest", 1, vm.FastRest, rest, "The second of a pair."),
 	}
@@ -113,4 +116,13 @@ func asName(t *vm.Thread, args []value.Value) (value.Value, error) {
 func onlyMatch(_ *vm.Thread, args []value.Value) (value.Value, error) {
 	n, err := args[0].One()
 	return value.Match(n), err
+}
+
+func takeChildren(t *vm.Thread, args []value.Value) (value.Value, error) {
+	donor := args[0].Match()
+	if donor == nil || donor.Parent() != nil {
+		return value.Nil, errOperand
+	}
+	holder, err := take(t, "", donor)
+	return value.Match(holder), err
 }

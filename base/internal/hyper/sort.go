@@ -2,8 +2,10 @@ package hyper
 
 import (
 	"errors"
+	"math"
 	"math/bits"
 
+	"github.com/xlc-vm/xlc/base/internal/ranking"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -14,45 +16,47 @@ import (
 // takes the fewest comparisons that merging can.
 type sorter struct {
 	value.Header
-	nodes []*value.Node
-	// from is merged into to. Both hold indexes in nodes, which are moved without a write barrier.
+	items []value.Value
+	// from is merged into to. Both hold indexes in items, which are moved without a write barrier.
 	from, to []int32
 	// The list is being merged into 1<<level runs, and run of them have been started.
 	level, run int
 	// The runs in hand are from[left:middle] and from[right:end], and out is the next place in to.
 	left, middle, right, end, out int
 	// sides is the pair that is yielded. Its first is the later node, so that only a negative order moves anything.
-	sides   value.Value
-	asked   bool
+	sides value.Value
+	asked bool
+	// outcome is nil when listing.
 	outcome *value.Node
 }
 
 // Measure implements value.Object.
 func (s *sorter) Measure(sizer *value.Sizer) {
-	sizer.Bytes(3*entrySize + 2*pointerSize*len(s.from))
+	sizer.Bytes(3*entrySize + sortedSize*len(s.from))
 	sizer.Node(s.outcome)
-	for _, n := range s.nodes {
-		sizer.Node(n)
-	}
+	sizer.Add(s.items...)
 }
 
-func startSort(t *vm.Thread, selection value.Value) (vm.Iterator, error) {
-	if err := t.Alloc(3*entrySize + 2*pointerSize*selection.Count()); err != nil {
+// sortedSize is the bytes for an item and its two indexes.
+const sortedSize = value.ValueSize + 8
+
+func startSort(t *vm.Thread, selection value.Value, listing bool) (_ vm.Iterator, err error) {
+	if err := t.Alloc(3*entrySize + sortedSize*selection.Count()); err != nil {
 		return nil, err
 	}
-	outcome, err := newHolder(t)
-	if err != nil {
-		return nil, err
+	s := &sorter{items: make([]value.Value, 0, selection.Count()), sides: value.Cons(value.Nil, value.Nil)}
+	if list := selection.Vector(); list != nil && listing {
+		s.items = append(s.items, list.Items...)
 	}
-	s := &sorter{nodes: make([]*value.Node, 0, selection.Count()), sides: value.Cons(value.Nil, value.Nil), outcome: outcome}
-	for original := range selection.Nodes() {
-		duplicate, err := original.Copy(&t.Meter)
-		if err != nil {
-			return nil, err
+	for n := range selection.Nodes() {
+		if !listing {
+			if n, err = n.Copy(&t.Meter); err != nil {
+				return nil, err
+			}
 		}
-		s.nodes = append(s.nodes, duplicate)
+		s.items = append(s.items, value.Match(n))
 	}
-	count := len(s.nodes)
+	count := len(s.items)
 	indexes := make([]int32, 2*count)
 	s.from, s.to = indexes[:count], indexes[count:]
 	for i := range s.to {
@@ -60,7 +64,13 @@ func startSort(t *vm.Thread, selection value.Value) (vm.Iterator, error) {
 	}
 	s.level = bits.Len(uint(max(count-1, 0)))
 	s.run = 1 << s.level
-	return s, takeShape(t, outcome, selection)
+	if listing {
+		return s, nil
+	}
+	if s.outcome, err = newHolder(t); err != nil {
+		return nil, err
+	}
+	return s, takeShape(t, s.outcome, selection)
 }
 
 // Next implements vm.Iterator.
@@ -90,8 +100,8 @@ func (s *sorter) Next(t *vm.Thread, order value.Value) (value.Value, bool, error
 		}
 	}
 	pair := s.sides.Pair()
-	pair.First.Set(value.Match(s.nodes[s.from[s.right]]))
-	pair.Rest.Set(value.Match(s.nodes[s.from[s.left]]))
+	pair.First.Set(s.items[s.from[s.right]])
+	pair.Rest.Set(s.items[s.from[s.left]])
 	s.asked = true
 	return s.sides, true, nil
 }
@@ -135,10 +145,65 @@ func (s *sorter) nextRun() bool {
 }
 
 func (s *sorter) finish(t *vm.Thread) (value.Value, bool, error) {
-	for _, i := range s.to[:len(s.nodes)] {
-		s.outcome.Append(s.nodes[i])
+	items := s.items
+	if s.items = nil; s.outcome != nil {
+		for _, i := range s.to[:len(items)] {
+			s.outcome.Append(items[i].Match())
+		}
+		return value.Match(s.outcome), false, t.Spend(2 * len(items))
 	}
-	err := t.Spend(2 * len(s.nodes))
-	s.nodes = nil
-	return value.Match(s.outcome), false, err
+	sorted, err := newList(t, len(items))
+	if err != nil {
+		return value.Nil, false, err
+	}
+	for _, i := range s.to[:len(items)] {
+		sorted.Items = append(sorted.Items, items[i])
+	}
+	return value.OfVector(sorted), false, nil
+}
+
+// sortByKey takes a sorter that has not begun, whose body subtracts what one path finds from each side, that path, and
+// whether the order is descending. It finishes the sort if the keys are numbers for which that subtraction cannot fail.
+// Otherwise it does nothing, and the body runs as it is written.
+func sortByKey(t *vm.Thread, args []value.Value) (value.Value, error) {
+	s, ok := value.As[*sorter](args[0])
+	if !ok || s.asked {
+		return value.Nil, errOperand
+	}
+	keys, err := newList(t, len(s.items))
+	if err != nil {
+		return value.Nil, err
+	}
+	for _, key := range s.items {
+		if path := args[1].Path(); path != nil {
+			key, err = value.Select(&t.Meter, key.Match(), path.Steps, nil)
+		}
+		if err == nil {
+			key, err = key.OneValue()
+		}
+		if err != nil || !subtractsSafely(key) {
+			return value.Nil, t.Halted()
+		}
+		keys.Items = append(keys.Items, key)
+	}
+	order, err := ranking.Order(&t.Meter, keys.Items, args[2].Bool())
+	if order != nil && err == nil {
+		for i, place := range order {
+			s.to[i] = int32(place.Index)
+		}
+		s.level, s.run = 0, 1
+	}
+	return value.Nil, err
+}
+
+// subtractsSafely reports whether the difference of two such numbers always has the sign of their order.
+func subtractsSafely(key value.Value) bool {
+	limit := int64(1) << 62
+	switch {
+	case key.IsDouble():
+		return !math.IsInf(key.Float64(), 0)
+	case key.Kind() == value.KindInt:
+		limit = 1 << 30
+	}
+	return -limit < key.Int64() && key.Int64() < limit
 }

@@ -1,6 +1,8 @@
 package texts
 
 import (
+	"strings"
+
 	"github.com/xlc-vm/xlc/base/internal/text"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
@@ -31,14 +33,22 @@ func split(t *vm.Thread, args []value.Value) (value.Value, error) {
 			separators = append(separators, separator)
 		}
 	}
-	var pieces list
+	pieces := new(value.Vector)
+	if len(separators) == 1 && len(separators[0]) == 1 {
+		// Counting a single byte costs next to nothing, and saves growing the list.
+		room := strings.Count(s, separators[0]) + 1
+		if err := t.Alloc(room*value.ValueSize + len(s)/4); err != nil {
+			return value.Nil, err
+		}
+		pieces.Items = make([]value.Value, 0, room)
+	}
 	err = text.Split(&t.Meter, s, separators, func(piece string) error {
 		if piece == "" {
 			return nil
 		}
-		return pieces.add(&t.Meter, piece)
+		return pieces.Extend(&t.Meter, value.String(piece))
 	})
-	return pieces.result(&t.Meter, err)
+	return value.OfVector(pieces), err
 }
 
 // list makes a holder of strings. It gathers a slab's worth at a time, so that no slab has unused nodes.

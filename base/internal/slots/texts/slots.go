@@ -22,7 +22,7 @@ func Slots() []vm.Slot {
 	joins.Subject = bytecode.MatchedValues
 	splits := with("strings.split", 1, bytecode.Many, makeCost, split,
 		"Cuts text at each separator, and gives a node per piece that is not empty.")
-	splits.Children, splits.Result = bytecode.Dotted, bytecode.AddsNodes
+	splits.Children, splits.Result = bytecode.Dotted, bytecode.AddsItems
 	finds := with("strings.matches", 1, 1, makeCost, matches, "Gives a node per match of a regular expression.")
 	finds.Result = bytecode.SetsNodes
 

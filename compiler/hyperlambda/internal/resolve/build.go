@@ -143,7 +143,9 @@ func (r *resolver) selection(f found) operand {
 
 // valueSelection emits a selection for a slot that uses only the count and the values of the matches.
 func (r *resolver) valueSelection(n *node, f found) operand {
-	if len(f.nodes) != 1 {
+	if f.owner != nil && len(f.steps) == 0 {
+		return f.start
+	} else if len(f.nodes) != 1 {
 		return r.selection(f)
 	}
 	switch match := f.nodes[0]; {

@@ -88,6 +88,8 @@ func (r *resolver) statement(n *node) (taken int) {
 	case formReference:
 		r.mention(n)
 		r.refer(n, r.literal(n).Path())
+	case formLog:
+		r.log(n)
 	case formOther:
 		r.slot(n)
 	default:

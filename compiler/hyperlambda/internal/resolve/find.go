@@ -18,6 +18,11 @@ type found struct {
 	inner []operand
 	// depth is the least distance of a match below the top of that tree.
 	depth int
+	// list is the statement whose list the matches come from, and whole whether start is that list itself.
+	list  *node
+	whole bool
+	// leaves is whether start, or an item of it, may be a value that stands for a node.
+	leaves bool
 }
 
 // purpose is what the matches are wanted for, where that changes how a path may be followed.
@@ -29,6 +34,12 @@ const (
 	toUnwrap
 	// toHold needs real nodes.
 	toHold
+	// toIterate needs real nodes, or a list.
+	toIterate
+	// toSort takes copies, or a list.
+	toSort
+	// toCount uses only the number of matches and their values, so a list will do.
+	toCount
 )
 
 // matches follows the expression that holder holds.
@@ -52,7 +63,7 @@ func (r *resolver) find(holder *node, path *value.Path, why purpose) found {
 		if again {
 			continue
 		}
-		if why != toHold || len(f.nodes) == 0 {
+		if why != toHold && why != toIterate || len(f.nodes) == 0 {
 			return f
 		}
 		r.realize(f.nodes)
@@ -72,6 +83,8 @@ func (r *resolver) follow(holder *node, steps []value.Step, inner []operand, why
 		switch single := len(nodes) == 1; {
 		case single && n.item != nil && step.Kind == value.StepReference:
 			return r.below(*n.item, steps[1:], inner), false
+		case single && n.list != nil && step.Kind == value.StepChildren && len(steps) == 1 && why >= toIterate:
+			return *n.list, false
 		case single && n.isField() && step.Kind == value.StepReference && n.name == referenceName && n.parent != r.imports:
 			r.revise(n, &n.reference)
 			r.bindReference(n)
@@ -111,8 +124,11 @@ func (r *resolver) hidesChildren(nodes []*node, why purpose) bool {
 
 // below leaves steps for the run, having made sure that they stay inside the real tree.
 func (r *resolver) below(f found, steps []value.Step, inner []operand) found {
+	if f.leaves && len(steps) > 0 && steps[0].Kind != value.StepChildren && steps[0].Kind != value.StepIndex {
+		r.observe(f)
+	}
 	floor := 0
-	if f.owner.holder {
+	if f.owner.holder && f.list == nil {
 		floor = 1
 	}
 	for i := range steps {
@@ -122,7 +138,7 @@ func (r *resolver) below(f found, steps []value.Step, inner []operand) found {
 			f.depth++
 		case value.StepNamed:
 			// Below the top, since only the top has the owner's name.
-			if f.depth == 0 && f.owner.source != nil && steps[i].Name != f.owner.name {
+			if f.depth == 0 && f.list == nil && f.owner.source != nil && steps[i].Name != f.owner.name {
 				f.depth = 1
 			}
 		case value.StepParent:
@@ -134,6 +150,7 @@ func (r *resolver) below(f found, steps []value.Step, inner []operand) found {
 			leaves = true
 		}
 		if leaves {
+			r.observe(f)
 			r.refuse(f.owner, "%s may lead out of the data below %s", steps[i].Text, f.owner.name)
 		}
 	}
@@ -315,6 +332,9 @@ func (r *resolver) nearest(n *node, name string) *node {
 func (r *resolver) run(op bytecode.Op, f found) operand {
 	if f.owner == nil {
 		f.start = r.absent()
+	}
+	if f.leaves && len(f.steps) == 0 && !f.whole && op != bytecode.Read {
+		r.observe(f)
 	}
 	path := value.Nil
 	if len(f.steps) > 0 {

@@ -41,14 +41,14 @@ func (r *resolver) point(n *node, name string, item operand, from found) {
 	if from.owner == nil {
 		from.owner = r.stray()
 	}
-	r.insert(n, name).item = &found{owner: from.owner, start: item, depth: from.depth}
+	r.insert(n, name).item = &found{owner: from.owner, start: item, depth: from.depth, list: from.list, leaves: from.leaves && len(from.steps) == 0}
 }
 
 // stray returns an owner for nodes that belong to no tree that the code can name.
 func (r *resolver) stray() *node { return &node{name: "an item"} }
 
 func (r *resolver) forEach(n *node) {
-	f := r.matches(n, toHold)
+	f := r.matches(n, toIterate)
 	r.passesOver(n, r.run(bytecode.Walk, f), r.null(), func(item operand) {
 		r.point(n, ".dp", item, f)
 		r.body(n)
@@ -66,49 +66,13 @@ func (r *resolver) passesOver(n *node, iterator, told operand, pass func(item op
 	return item
 }
 
-// iterate compiles map, filter, include and sort, whose slots give an iterator that is told the result of each pass.
-func (r *resolver) iterate(n *node) {
-	var f found
-	var selection operand
-	if n.form == formSort {
-		selection = r.selection(r.matches(n, toRead))
-	} else {
-		f = r.matches(n, toHold)
-		selection = r.run(bytecode.Select, f)
-	}
-	if n.name == "include" && f.owner != nil {
-		r.mustChange(n, f, 0)
-	}
-	iterator, told := r.Value(bytecode.CallSlot, r.Capability(n.name), selection), r.Value(bytecode.Move, 0, r.null())
-	outcome := r.passesOver(n, iterator, told, func(item operand) {
-		if n.form == formSort {
-			r.comparison(n, r.intrinsic("%first", item), r.intrinsic("%rest", item), told)
-			return
-		}
-		outer := r.exit
-		r.exit = &exit{told, r.Label()}
-		r.point(n, ".dp", item, f)
-		r.body(n)
-		r.Move(told, r.null())
-		r.Place(r.exit.label)
-		r.exit = outer
-	})
-	if n.name == "include" {
-		n.sealed, n.inserting = false, false
-		r.clear(n)
-		return
-	}
-	n.inserting = false
-	r.become(n, outcome, true)
-}
-
 // comparison compiles the body of sort, which leaves .result in the register result.
-func (r *resolver) comparison(n *node, lhs, rhs, result operand) {
+func (r *resolver) comparison(n *node, lhs, rhs, result operand, items found) {
 	verdict, outer := r.insert(n, ".result"), r.exit
 	r.Move(result, r.null())
 	verdict.value, verdict.variable, r.exit = computed(result), true, noExit
-	r.point(n, ".lhs", lhs, found{})
-	r.point(n, ".rhs", rhs, found{})
+	r.point(n, ".lhs", lhs, items)
+	r.point(n, ".rhs", rhs, items)
 	r.body(n)
 	r.exit = outer
 }

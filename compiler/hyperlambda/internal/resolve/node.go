@@ -83,6 +83,9 @@ type state struct {
 	tree                     operand
 	// lazy is whether the node is made real only if it is observed: the result of a call, or a .catch's arguments.
 	lazy bool
+	// list is the children, if they are only a list. shared is whether some list holds nodes of this one's real tree.
+	list   *found
+	shared bool
 	// optional is whether the node may not exist, in which case its register holds Absent.
 	optional bool
 	// item is what the value refers to, if it is a node reference, as that of .dp is. It may be no node.
@@ -139,6 +142,7 @@ const (
 	formWhitelist
 	formUnwrap
 	formReference
+	formLog
 )
 
 func formOf(name string) (f form, runs bool) {
@@ -181,6 +185,8 @@ func formOf(name string) (f form, runs bool) {
 		return formWhitelist, false
 	case "unwrap":
 		return formUnwrap, false
+	case "log.debug", "log.info", "log.error", "log.fatal":
+		return formLog, false
 	case "reference":
 		return formReference, false
 	}
@@ -236,6 +242,8 @@ func (r *resolver) mirrorAt(source *value.Node, parent *node, as role, depth int
 		}
 		if n.form, n.runs = formOf(n.name); n.form == formOther {
 			n.runs = n.signature.Runs
+		} else if n.form == formLog {
+			n.runs = source.Value().IsNil()
 		}
 	}
 	if source.Len() > 0 {

@@ -82,7 +82,7 @@ func (r *resolver) part(root, imports *node) {
 		r.body(root)
 	case Comparison:
 		result := r.Register()
-		r.comparison(root, params[0], params[1], result)
+		r.comparison(root, params[0], params[1], result, found{})
 		r.Do(bytecode.Return, 0, result)
 	case Call:
 		r.Do(bytecode.Return, 0, r.enter(root, params[0]))

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"github.com/xlc-vm/xlc/bytecode"
+	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/compiler"
 )
 
@@ -39,8 +40,9 @@ func (r *resolver) giveBack(n *node) {
 	default:
 		if f := r.matches(n, toRead); f.owner == nil && len(f.nodes) > 1 {
 			r.leave(r.hold(f.nodes, exactly), true, slot)
+		} else if r.keepShape(); r.canGiveAway(f) {
+			r.leave(r.intrinsic("%result", f.start), true, slot)
 		} else {
-			r.keepShape()
 			r.leave(r.Value(bytecode.CallSlot, slot, r.selection(f)), true, 0)
 		}
 	}
@@ -55,6 +57,14 @@ func (r *resolver) returnMatches(n *node, slot bytecode.Cap) {
 	default:
 		r.leave(r.operand(r.single(n, f, r.plain)), false, slot)
 	}
+}
+
+// canGiveAway reports whether the matches are all the children of a tree that this function has made for itself. If
+// there are any the function ends, so the result can have them without a copy.
+func (r *resolver) canGiveAway(f found) bool {
+	owner := f.owner
+	return r.exit == nil && owner != nil && f.list == nil && f.start == owner.tree && f.start.IsRegister() && owner.source != nil &&
+		owner.real && owner.arguments == nil && len(f.steps) == 1 && f.steps[0].Kind == value.StepChildren
 }
 
 // keepShape notes that the program's result may be an empty array or object, which does not end it.

@@ -90,7 +90,7 @@ func (r *resolver) subject(n *node, args []operand) []operand {
 		case s.Subject == bytecode.MatchedNodes:
 			args = append(args, r.selection(r.matches(n, toRead)))
 		default:
-			args = append(args, r.valueSelection(n, r.matches(n, toRead)))
+			args = append(args, r.valueSelection(n, r.matches(n, toCount)))
 		}
 	}
 	if s.Labelled {
@@ -144,9 +144,16 @@ func (r *resolver) conclude(n *node, result operand) {
 	switch s := n.signature; s.Result {
 	case bytecode.SetsValue:
 		r.assign(n, computed(result), 0)
-	case bytecode.SetsNodes, bytecode.AddsNodes:
+	case bytecode.SetsNodes, bytecode.AddsNodes, bytecode.AddsItems:
 		if !s.Clears && len(r.written(n)) > 0 {
 			r.refuse(n, "%s adds to children of its own", n.name)
+		}
+		if s.Result == bytecode.AddsItems {
+			if !n.observed {
+				r.listed(n, result, r.stray(), true)
+				return
+			}
+			result = r.intrinsic("%nodes", result)
 		}
 		r.become(n, result, s.Result == bytecode.SetsNodes)
 	}
@@ -295,4 +302,28 @@ func (r *resolver) rename(n, target *node, slot bytecode.Cap) {
 	r.Do(bytecode.CallMove, slot, target.newName)
 	target.renamed, target.parent.renamedChild = true, true
 	target.patch()
+}
+
+// log compiles log.info and its like. The slot takes the number of attributes, their names and values, and then the
+// parts of the message.
+func (r *resolver) log(n *node) {
+	children := r.written(n)
+	args := []operand{r.Constant(value.Int(0))}
+	if n.runs {
+		r.operands(children)
+	} else {
+		args[0] = r.Constant(value.Int(int32(len(children))))
+	}
+	for _, child := range children {
+		if r.is(child); !n.runs {
+			args = append(args, r.Constant(value.String(child.name)))
+		}
+		args = append(args, r.operand(r.resolve(child)))
+	}
+	if !n.runs {
+		args = append(args, r.operand(r.resolve(n)))
+	}
+	r.Do(bytecode.CallSlot, r.Capability(n.name), args...)
+	r.assign(n, content{}, 0)
+	r.clear(n)
 }

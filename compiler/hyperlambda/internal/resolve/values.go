@@ -238,6 +238,7 @@ func (r *resolver) realize(nodes []*node) {
 	case n.lazy:
 		r.learn(&n.observed)
 		n.real, n.holdsValue, n.holder, n.tree = true, true, n.role == statement, r.absent()
+		n.list = nil
 	case top.role != data || top.source == nil || top.parent == nil || top.parent.block == nil:
 		r.refuse(n, "code, or an argument of a statement, is used as data")
 	default:
@@ -247,13 +248,13 @@ func (r *resolver) realize(nodes []*node) {
 
 // mustChange records that a slot changes the matches of f, at that depth or below.
 func (r *resolver) mustChange(n *node, f found, depth int) {
-	if f.depth < depth {
+	if r.observe(f); f.depth < depth {
 		r.refuse(n, "%s changes which nodes a block has, or their names", n.name)
 	}
 	if f.owner.isField() {
 		f.owner.parent.changed = true
 	}
-	if f.owner.tree.IsRegister() {
+	if f.owner.tree.IsRegister() && !f.owner.shared {
 		f.owner.changed = true
 	} else {
 		r.learn(&f.owner.changed)
