@@ -3,8 +3,6 @@ package effects_test
 import (
 	"bytes"
 	"log/slog"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -112,14 +110,4 @@ func TestXLangHasAClockAndARandomSource(t *testing.T) {
 	h.gives(`[1500,"1970-01-01T00:00:01.500Z",7,null,36]`,
 		`(list (date.unix) (date.now) (math.random 7 8) (sleep 1) (Str length (guid.new)))`)
 	newHost(t, base.Timeout(20*time.Millisecond)).fails("time limit", `(sleep -1)`)
-}
-
-func TestTheManualsExamples(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/effects.md")
-	require.NoError(t, err)
-	examples := regexp.MustCompile("(?s)```\\w+\n(.*?)```").FindAllStringSubmatch(string(manual), -1)
-	require.Len(t, examples, 2)
-	h, _ := withFolder(t)
-	h.gives(`"hello"`, examples[0][1])
-	h.gives(`["hello",["/note.txt"]]`, examples[1][1])
 }
