@@ -115,6 +115,11 @@ func (t *Thread) Context() context.Context {
 	return t.budget.timed
 }
 
+// Hold counts memory that earlier runs left on the thread as allocated, until it is next measured.
+func (t *Thread) Hold(bytes int64) {
+	t.Room, t.budget.room, t.budget.mark = t.Room-bytes, t.budget.room-bytes, t.budget.mark-bytes
+}
+
 // ChargeOutput counts bytes that leave the run as output.
 func (t *Thread) ChargeOutput(bytes int) error {
 	if t.budget.printed += int64(bytes); t.budget.printed > t.host.Limits.Output {

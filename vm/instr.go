@@ -105,6 +105,7 @@ const (
 	opFirst  // A := the first of the pair B
 	opRest   // A := its rest
 	opCons   // A := a pair of B and C
+	opPush   // A := the queue B, with C added
 	opLookup // A := the value of the symbol C in the association list B, or if mask is set, true
 	opLookupK
 	opItem // A := element number count of the list B

@@ -23,7 +23,7 @@ func (f *Function) isLeaf(scratch int) bool {
 func (op opcode) needsThread() bool {
 	switch op {
 	case opStep, opSlot, opSlotK, opBuild, opNext, opLoopNext, opWrite, opJumpUnset,
-		opCons, opCaptured, opSetCell, opGetGlobal, opSetGlobal, opTailCall, opCall, opInvoke:
+		opCons, opPush, opCaptured, opSetCell, opGetGlobal, opSetGlobal, opTailCall, opCall, opInvoke:
 		return true
 	}
 	return false
@@ -39,7 +39,9 @@ func (p *Program) RunLeaf(registers *Registers) (result value.Value, fuel int64,
 		return value.Nil, 0, false
 	}
 	f := &p.Functions[0]
-	result, left, err := run(nil, f.entry, window{unsafe.Pointer(registers)}, leafFuel-f.cost-reentryCost)
+	// Only instructions that need a thread let the window escape. Hiding its address lets it stay on the caller's stack.
+	address := uintptr(unsafe.Pointer(registers))
+	result, left, err := run(nil, f.entry, *(*window)(unsafe.Pointer(&address)), leafFuel-f.cost-reentryCost)
 	return result, leafFuel - left, err == nil
 }
 

@@ -11,10 +11,8 @@ import (
 // tested after this.
 func Link(verified *capcheck.Verified, host *Host) *Program {
 	portable := verified.Program()
-	p := &Program{
-		Portable: portable, Vocabulary: verified.Vocabulary(), runtime: host.Runtimes[portable.Language],
-		Functions: make([]Function, len(portable.Functions)), Slots: make([]*Slot, len(portable.Capabilities)),
-	}
+	p := newProgram(len(portable.Functions), len(portable.Capabilities))
+	p.Portable, p.Vocabulary, p.runtime = portable, verified.Vocabulary(), host.Runtimes[portable.Language]
 	p.applicative, _ = p.runtime.(Applicative)
 	count := 0
 	for i := range p.Functions {
@@ -40,6 +38,21 @@ func Link(verified *capcheck.Verified, host *Host) *Program {
 		}
 	}
 	return p
+}
+
+// newProgram makes room for a program, in one allocation if it is small.
+func newProgram(functions, slots int) *Program {
+	type small struct {
+		Program
+		function [1]Function
+		slots    [8]*Slot
+	}
+	if functions > 1 || slots > len(small{}.slots) {
+		return &Program{Functions: make([]Function, functions), Slots: make([]*Slot, slots)}
+	}
+	p := new(small)
+	p.Functions, p.Slots = p.function[:], p.slots[:slots]
+	return &p.Program
 }
 
 // end stands after the last step of every function.

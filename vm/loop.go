@@ -259,6 +259,11 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				r, fuel = t.window(), t.Fuel
 				continue
 			}
+		case opPush:
+			if q, ok := r.at(in.b).Object().(*Queue); ok && q.push(*r.at(in.c)) {
+				x = *r.at(in.b)
+				goto store
+			}
 		case opLookupK:
 			y = in.k
 			goto lookup
@@ -279,9 +284,11 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			}
 		case opSlot, opSlotK:
 			args := r.slice(register(in.jump), 2)
-			if args[0], args[1] = *r.at(in.b), *r.at(in.c); in.op == opSlotK {
-				args[1] = in.k
+			if x, y = *r.at(in.b), *r.at(in.c); in.op == opSlotK {
+				y = in.k
 			}
+			args[0].Set(x)
+			args[1].Set(y)
 			t.Fuel, t.base = fuel, r.index(t)
 			in = t.callSlot(in, r.slice(register(in.jump), in.count))
 			goto resume
@@ -290,6 +297,11 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			in = t.buildFrom(in, r)
 			goto resume
 		case opNext:
+			if q, ok := r.at(in.b).Object().(*Queue); ok {
+				if x, ok = q.take(); ok {
+					goto store
+				}
+			}
 			t.Fuel, t.base = fuel, r.index(t)
 			in = t.next(in, *r.at(in.b), *r.at(in.c))
 			goto resume

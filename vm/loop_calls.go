@@ -17,7 +17,7 @@ func (t *Thread) callSlot(in *instr, args []value.Value) *instr {
 	if t.Drop(kept); err != nil || t.budget.halt != nil {
 		return t.conclude(in, result, err)
 	}
-	*t.window().at(in.a) = result
+	t.window().at(in.a).Set(result)
 	return in.next()
 }
 
@@ -27,7 +27,7 @@ func (t *Thread) next(in *instr, iterator, told value.Value) *instr {
 	if err != nil {
 		return t.unwind(in, err)
 	}
-	if *t.window().at(in.a) = item; more {
+	if t.window().at(in.a).Set(item); more {
 		return in.next()
 	}
 	return t.jump(in, t.closure.function.steps[in.step].Target)

@@ -1,6 +1,9 @@
 package vm
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 )
@@ -17,9 +20,19 @@ type selector struct {
 	jumps [][2]int32
 }
 
+// scratch is room to pick instructions in, before their number is known.
+type scratch struct {
+	code  []instr
+	jumps [][2]int32
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
 func (s *selector) all() {
 	count := len(s.Portable.Code)
-	s.code = make([]instr, 0, count+count/4+2)
+	room := scratches.Get().(*scratch)
+	defer scratches.Put(room)
+	s.code, s.jumps = room.code[:0], room.jumps[:0]
 	for s.index = range count {
 		step := &s.steps[s.index]
 		step.at = int32(len(s.code))
@@ -34,6 +47,11 @@ func (s *selector) all() {
 	}
 	s.steps[count].at = int32(len(s.code))
 	s.emit(instr{})
+	picked := s.code
+	s.code = slices.Clone(picked)
+	if clear(picked); len(picked) <= 1024 {
+		room.code, room.jumps = picked, s.jumps
+	}
 	s.entry = &s.code[0]
 	for _, jump := range s.jumps {
 		in, from := &s.code[jump[0]], jump[1]

@@ -79,7 +79,7 @@ var fastForms = [...]struct {
 	FastIsNil: {opIsNil, 1, equal, 0}, FastIsPair: {opIsPair, 1, equal, 0}, FastNot: {opNot, 1, equal, 0},
 	FastExists: {opExists, 1, equal, 0}, FastNotExists: {opExists, 1, unequal, 0},
 	FastFirst: {opFirst, 1, 0, 0}, FastRest: {opRest, 1, 0, 0}, FastCons: {opCons, 2, 0, 0},
-	FastAnd: {opBits, 2, 0, 0}, FastOr: {opBits, 2, 0, 0}, FastXor: {opBits, 2, 0, 0},
+	FastPush: {opPush, 2, 0, 0}, FastAnd: {opBits, 2, 0, 0}, FastOr: {opBits, 2, 0, 0}, FastXor: {opBits, 2, 0, 0},
 	FastValue: {opRead, 1, 0, 0}, FastLookup: {opLookup, 2, 0, 0}, FastSecond: {},
 	FastHas: {opLookup, 2, 0, 0}, FastIsAtom: {opIsPair, 1, unequal, 0}, FastItem1: {opItem, 1, 0, 1}, FastItem2: {opItem, 1, 0, 2},
 	FastIsSymbol: {opIsKind, 1, equal, int32(value.KindSymbol)}, FastIsString: {opIsKind, 1, equal, int32(value.KindString)},
@@ -105,7 +105,7 @@ func (s *selector) fastSlot(step *step) bool {
 		if in.mask = flag(step.slot.Fast == FastHas); in.op == opLookupK && !isShortSymbol(in.k) {
 			return false
 		}
-	case form.op == opCons || form.op == opBits:
+	case form.op == opCons || form.op == opPush || form.op == opBits:
 		in = s.registers(form.op, step)
 		in.mask = uint8(step.slot.Fast)
 	case (form.op == opAdd || form.op == opMultiply) && !step.args[0].IsRegister() && step.args[1].IsRegister():

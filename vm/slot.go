@@ -60,6 +60,7 @@ const (
 	FastFirst     // of a pair
 	FastRest      // of a pair
 	FastCons      // value.Cons
+	FastPush      // Queue.Push, where that allocates nothing; gives the queue
 	FastAnd       // bitwise, on two longs
 	FastOr
 	FastXor

@@ -28,7 +28,7 @@ const (
 )
 
 // tags has an entry per scalar kind, at that kind's index, and one per scale of a decimal.
-var tags [KindDecimal + MaxScale + 1]byte
+var tags [64]byte
 
 // noBytes stands in for the data of empty text, so that only null has a nil pointer.
 var noBytes byte
@@ -84,10 +84,15 @@ func (v Value) OrNil() Value {
 	return v
 }
 
-// Set stores x in v. It skips the pointer store, and so the write barrier, when the tag is unchanged.
+// Set stores x in v. It spares the collector's write barrier when a scalar replaces a scalar, since a tag is no pointer
+// into the heap.
 func (v *Value) Set(x Value) {
 	if v.p != x.p {
-		v.p = x.p
+		if base := uintptr(unsafe.Pointer(&tags)); (uintptr(v.p)-base)|(uintptr(x.p)-base) < uintptr(len(tags)) {
+			*(*uintptr)(unsafe.Pointer(&v.p)) = uintptr(x.p)
+		} else {
+			v.p = x.p
+		}
 	}
 	v.n = x.n
 }

@@ -27,6 +27,12 @@ const defaultStatus, refusalStatus = 500, 400
 
 // AsThrown returns the details of a failure that throw or a validator has raised, and nil for any other.
 func AsThrown(err error) *Thrown {
+	if placed, ok := err.(*vm.Error); ok { //nolint:errorlint // the common case, without a search
+		err = placed.Err
+	}
+	if thrown, ok := err.(*Thrown); ok { //nolint:errorlint // likewise
+		return thrown
+	}
 	if refusal, ok := errors.AsType[*validators.Refusal](err); ok {
 		return &Thrown{refusal.Message, refusalStatus, true, value.String(refusal.Field)}
 	}
@@ -94,9 +100,31 @@ func caught(t *vm.Thread, err error) (value.Value, error) {
 	return value.Of(f), t.Alloc(size)
 }
 
+// field returns the value of the child of a .catch's .arguments that has that place in shape.FailureFields.
+func (f *failure) field(index int64) value.Value {
+	switch index {
+	case 0:
+		return value.String(f.Message)
+	case 1:
+		return value.String(f.kind)
+	case 2:
+		return value.Int(int32(f.Status))
+	case 3:
+		return value.Bool(f.Public)
+	}
+	return f.Field.OrNil()
+}
+
+func failureField(_ *vm.Thread, args []value.Value) (value.Value, error) {
+	if f, ok := value.As[*failure](args[0]); ok {
+		return f.field(args[1].Int64()), nil
+	}
+	return value.Nil, errOperand
+}
+
 // describeFailure returns the .arguments of a .catch.
 func describeFailure(t *vm.Thread, args []value.Value) (value.Value, error) {
-	const nodes = 6
+	const nodes = 1 + len(shape.FailureFields)
 	f, ok := value.As[*failure](args[0])
 	if !ok {
 		return value.Nil, errOperand
@@ -106,11 +134,9 @@ func describeFailure(t *vm.Thread, args []value.Value) (value.Value, error) {
 	}
 	slab := value.NewSlab(nodes)
 	arguments := slab.Node(nil, shape.Arguments, value.Nil)
-	slab.Node(arguments, "message", value.String(f.Message))
-	slab.Node(arguments, "type", value.String(f.kind))
-	slab.Node(arguments, "status", value.Int(int32(f.Status)))
-	slab.Node(arguments, "public", value.Bool(f.Public))
-	slab.Node(arguments, "field", f.Field.OrNil())
+	for i, name := range &shape.FailureFields {
+		slab.Node(arguments, name, f.field(int64(i)))
+	}
 	return value.Match(arguments), nil
 }
 

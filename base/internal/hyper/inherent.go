@@ -18,6 +18,7 @@ func inherentSlots() []vm.Slot {
 	return []vm.Slot{
 		inherent(hyperlambda.RunSlot, 3, vm.NotFast, runProgram, "Runs a program in the general form."),
 		inherent("%failure", 1, vm.NotFast, describeFailure, "The .arguments of a .catch."),
+		inherent("%failure-field", 2, vm.NotFast, failureField, "One value of the .arguments of a .catch."),
 		inherent("%rethrow", 1, vm.NotFast, rethrow, "Raises a caught failure again."),
 		inherent("%holder", 1, vm.NotFast, asHolder, "A result as a node."),
 		inherent("%set", 1, vm.NotFast, isSet, "Whether a result ends its block."),

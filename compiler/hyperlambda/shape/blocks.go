@@ -90,3 +90,6 @@ func Entry(name, pin string, pinned bool) string {
 	}
 	return name
 }
+
+// FailureFields are the names of the children of a .catch's .arguments, in order.
+var FailureFields = [...]string{"message", "type", "status", "public", "field"}

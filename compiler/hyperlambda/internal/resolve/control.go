@@ -1,9 +1,12 @@
 package resolve
 
 import (
+	"slices"
+
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/compiler"
+	"github.com/xlc-vm/xlc/compiler/hyperlambda/shape"
 )
 
 // branch compiles code that may not run.
@@ -325,9 +328,23 @@ func (r *resolver) catch(n, catch *node) {
 	r.Jump(bytecode.Jump, 0, done)
 	r.Place(handler)
 	arguments := r.insert(catch, ".arguments")
-	if arguments.lazy = !arguments.observed; arguments.observed {
+	if arguments.lazy, arguments.tree = !arguments.observed, failure; arguments.observed {
 		arguments.real, arguments.holdsValue, arguments.tree = true, true, r.intrinsic("%failure", failure)
 	}
 	r.body(catch)
 	r.Place(done)
+}
+
+// failureField resolves @.arguments/*/name in a .catch without making the node.
+func (r *resolver) failureField(holder *node, path *value.Path) (content, bool) {
+	steps := path.Steps
+	if len(steps) != 3 || steps[0].Kind != value.StepNearest || steps[0].Name != shape.Arguments ||
+		steps[1].Kind != value.StepChildren || steps[2].Kind != value.StepNamed {
+		return content{}, false
+	}
+	arguments, index := r.nearest(holder, shape.Arguments), slices.Index(shape.FailureFields[:], steps[2].Name)
+	if arguments == nil || !arguments.lazy || arguments.real || index < 0 {
+		return content{}, false
+	}
+	return computed(r.intrinsic("%failure-field", arguments.tree, r.Constant(value.Int(int32(index))))), true
 }

@@ -82,7 +82,10 @@ func (r *resolver) resolvePath(holder *node, path *value.Path) content {
 	if r.chain++; r.chain > maxChain {
 		r.refuse(holder, "the expression leads through too many others")
 	}
-	c := r.single(holder, r.find(holder, path, toRead), r.resolve)
+	c, known := r.failureField(holder, path)
+	if !known {
+		c = r.single(holder, r.find(holder, path, toRead), r.resolve)
+	}
 	r.chain--
 	return c
 }
