@@ -20,6 +20,13 @@ func (s *Slab[T]) Take(count int) []T {
 // One returns a zero item.
 func (s *Slab[T]) One() *T { return &s.Take(1)[0] }
 
+// New returns a copy of item.
+func (s *Slab[T]) New(item T) *T {
+	p := s.One()
+	*p = item
+	return p
+}
+
 // Reset takes back all the items, to hand them out again.
 func (s *Slab[T]) Reset() {
 	clear(*s)

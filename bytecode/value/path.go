@@ -69,7 +69,7 @@ func parsePath(text string, nesting int) (*Path, error) {
 	if nesting > MaxPathNesting {
 		return nil, fmt.Errorf("the expression is nested deeper than the nesting limit of %d", MaxPathNesting)
 	}
-	p := &Path{Steps: make([]Step, 0, min(strings.Count(text, "/")+1, 16))}
+	p := newPath(min(strings.Count(text, "/")+1, 16))
 	for more := true; more; {
 		if len(p.Steps) == MaxPathSteps {
 			return nil, fmt.Errorf("the expression has more than the limit of %d iterators", MaxPathSteps)
@@ -88,6 +88,26 @@ func parsePath(text string, nesting int) (*Path, error) {
 		}
 	}
 	return p, nil
+}
+
+// newPath makes a path with room for that many steps, in one allocation for the commonest lengths.
+func newPath(steps int) *Path {
+	switch steps {
+	case 1:
+		both := new(pathWith[[1]Step])
+		both.Steps = both.room[:0]
+		return &both.Path
+	case 3:
+		both := new(pathWith[[3]Step])
+		both.Steps = both.room[:0]
+		return &both.Path
+	}
+	return &Path{Steps: make([]Step, 0, steps)}
+}
+
+type pathWith[Room any] struct {
+	Path
+	room Room
 }
 
 // cutIterator splits off the first iterator and removes its quotes.

@@ -15,6 +15,7 @@ type arguments struct {
 	// whole is whether the one parameter is the node itself.
 	whole  bool
 	fields []*node
+	// byName indexes many fields.
 	byName map[string]*node
 	// names are those that are read, even if whole.
 	names []string
@@ -32,6 +33,25 @@ type field struct {
 
 func (n *node) isField() bool { return n.parent != nil && n.parent.arguments != nil && n.source == nil }
 
+const fewFields = 8
+
+func (r *resolver) newArguments(of *function) *arguments {
+	return r.argumentsSlab.New(arguments{of: of, fields: r.lists.Take(fewFields)[:0], names: r.names.Take(fewFields)[:0]})
+}
+
+// named returns the last field of that name, or nil.
+func (a *arguments) named(name string) *node {
+	if a.byName != nil {
+		return a.byName[name]
+	}
+	for _, field := range slices.Backward(a.fields) {
+		if field.name == name {
+			return field
+		}
+	}
+	return nil
+}
+
 func (a *arguments) read(name string) {
 	if len(a.names) < 1000 && !slices.Contains(a.names, name) {
 		a.names = append(a.names, name)
@@ -41,7 +61,7 @@ func (a *arguments) read(name string) {
 // withArguments gives f an inserted .arguments.
 func (r *resolver) withArguments(f *function, optional bool) *function {
 	f.arguments = r.insert(f.root, ".arguments")
-	f.arguments.arguments, f.optionalArguments = &arguments{of: f}, optional
+	f.arguments.arguments, f.optionalArguments = r.newArguments(f), optional
 	f.root.inserting = false
 	return f
 }
@@ -56,7 +76,7 @@ func (r *resolver) findInput(root *node) {
 		return
 	}
 	f.arguments = root.children[written[0]]
-	f.arguments.arguments = &arguments{of: f}
+	f.arguments.arguments = r.newArguments(f)
 	if err := shape.Declarations(f.arguments.source); err != nil {
 		r.refuse(f.arguments, "%v", err)
 	}
@@ -67,24 +87,28 @@ func (r *resolver) findInput(root *node) {
 	}
 	for _, declared := range f.arguments.children {
 		a := f.arguments.arguments
-		a.whole = a.whole || a.byName[declared.name] != nil || declared.name == "" || declared.name == "."
+		a.whole = a.whole || a.named(declared.name) != nil || declared.name == "" || declared.name == "."
 		r.addField(f.arguments, declared.name)
 	}
 }
 
 func (r *resolver) addField(parent *node, name string) *node {
 	a, n := parent.arguments, r.newNode(name, parent)
-	if a.byName == nil {
+	if a.fields, n.index = append(a.fields, n), -1; a.byName != nil {
+		a.byName[name] = n
+	} else if len(a.fields) > fewFields {
 		a.byName = map[string]*node{}
+		for _, field := range a.fields {
+			a.byName[field.name] = field
+		}
 	}
-	a.fields, a.byName[name], n.index = append(a.fields, n), n, -1
 	a.read(name)
 	return n
 }
 
 // field returns the parameter of that name.
 func (r *resolver) field(parent *node, name string) *node {
-	n := parent.arguments.byName[name]
+	n := parent.arguments.named(name)
 	if n == nil {
 		n = r.addField(parent, name)
 		r.openField(n)

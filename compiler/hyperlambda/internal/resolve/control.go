@@ -11,7 +11,7 @@ import (
 
 // branch compiles code that may not run.
 func (r *resolver) branch(compile func()) {
-	r.block = &block{outer: r.block}
+	r.block = r.blockSlab.New(block{outer: r.block})
 	compile()
 	r.block = r.block.outer
 }
@@ -19,7 +19,7 @@ func (r *resolver) branch(compile func()) {
 // body compiles n's children as a block. Afterwards nothing is known of them.
 func (r *resolver) body(n *node) {
 	at := r.At
-	r.block = &block{outer: r.block}
+	r.block = r.blockSlab.New(block{outer: r.block})
 	n.block = r.block
 	for i := 0; i < len(r.written(n)); i++ {
 		if child := n.children[i]; child.role == statement {
@@ -146,7 +146,7 @@ func (r *resolver) shortCircuit(n *node, when bool, to compiler.Label, slot byte
 		default:
 			r.test(child, decides, skip, 0)
 		}
-		r.block = &block{outer: outer}
+		r.block = r.blockSlab.New(block{outer: outer})
 	}
 	r.Place(skip)
 	r.block, n.running, n.opaque, n.tested, n.sealed = outer, false, true, true, true
@@ -202,7 +202,7 @@ func (r *resolver) branches(n *node) (taken int) {
 		if n.running, n.opaque, n.sealed = false, true, true; last {
 			break
 		}
-		n, r.block = following, &block{outer: outer}
+		n, r.block = following, r.blockSlab.New(block{outer: outer})
 	}
 	r.Place(done)
 	r.block = outer
@@ -254,7 +254,7 @@ func (r *resolver) firstValue(n *node) {
 		result = r.Value(bytecode.CallMove, slot, r.operand(r.raw(n)))
 	}
 	for _, child := range r.written(n) {
-		r.block = &block{outer: outer}
+		r.block = r.blockSlab.New(block{outer: outer})
 		r.Jump(bytecode.JumpUnlessSame, 0, done, result, r.null())
 		r.Move(result, r.operandValue(child))
 	}

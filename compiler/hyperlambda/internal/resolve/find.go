@@ -72,7 +72,7 @@ func (r *resolver) find(holder *node, path *value.Path, why purpose) found {
 
 // follow takes as many steps as can be taken now. It asks to be called again after making some node real.
 func (r *resolver) follow(holder *node, steps []value.Step, inner []operand, why purpose) (f found, again bool) {
-	nodes := []*node{holder}
+	nodes := append(r.lists.Take(1)[:0], holder)
 	for len(steps) > 0 && len(nodes) > 0 {
 		r.spend(holder, len(nodes))
 		step, n := &steps[0], nodes[0]

@@ -68,14 +68,14 @@ type call struct {
 }
 
 func (r *resolver) newFunction(name string, root *node, in *scope) *function {
-	root.function = &function{name: name, root: root, scope: in}
+	root.function = r.functionSlab.New(function{name: name, root: root, scope: in})
 	r.functions = append(r.functions, root.function)
 	return root.function
 }
 
 // newScope finds the dynamic slots that root defines. They are known only if each is defined once, and for certain.
 func (r *resolver) newScope(root *node, outer *scope) *scope {
-	s := &scope{outer: outer}
+	s := r.scopeSlab.New(scope{outer: outer})
 	if outer != nil {
 		if s.depth = outer.depth + 1; s.depth >= bytecode.MaxScopeNesting {
 			r.refuse(root, "whitelists are nested too deeply")
@@ -107,7 +107,9 @@ func (r *resolver) codeOf(f *function) *compiler.Function {
 // compile emits a function, whose statements are emitted by contents.
 func (r *resolver) compile(f *function, resolvesResult bool, contents func()) {
 	outer := r.unit
-	r.unit = &unit{Function: r.codeOf(f), function: f, root: f.root, scope: f.scope, resolvesResult: resolvesResult}
+	r.unit = r.unitSlab.New(unit{
+		Function: r.codeOf(f), function: f, root: f.root, scope: f.scope, resolvesResult: resolvesResult,
+	})
 	r.At, r.unset = f.root.position(), r.null()
 	if f.shaped {
 		r.unset = r.Value(bytecode.Move, 0, r.unset)

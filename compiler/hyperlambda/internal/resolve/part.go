@@ -43,7 +43,7 @@ func (p Part) Compile(b *compiler.Builder) *bytecode.Note {
 	return r.passes(func() {
 		if f == nil {
 			f, imports = r.newFunction(p.Root.Name(), r.mirror(p.Root, nil, statement), new(scope)), r.newNode("", nil)
-			imports.arguments = &arguments{of: f}
+			imports.arguments = r.newArguments(f)
 		}
 		r.compile(f, false, func() { r.part(f.root, imports) })
 		for i := 0; i < len(r.functions); i++ { //nolint:intrange // compiling one may adopt another
@@ -145,7 +145,7 @@ func (r *resolver) adopt(name string) *function {
 
 // imported returns the node that @name finds outside the part.
 func (r *resolver) imported(name string) *node {
-	n := r.imports.arguments.byName[name]
+	n := r.imports.arguments.named(name)
 	if n == nil {
 		n = r.addField(r.imports, name)
 		n.nested = true

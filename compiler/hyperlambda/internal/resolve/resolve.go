@@ -14,7 +14,6 @@ package resolve
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -45,31 +44,6 @@ type resolver struct {
 	functions []*function
 	// outside is set for a part of a running program.
 	outside *Part
-}
-
-// memory holds the nodes. It serves one program after another, since for a small one allocating it would take longer
-// than the rest of the work.
-type memory struct {
-	// nodes has every node, in slabs.
-	nodes [][]node
-	lists compiler.Slab[*node]
-}
-
-var resolvers = sync.Pool{New: func() any { return &resolver{memory: memory{nodes: [][]node{make([]node, 0, 48)}}} }}
-
-func newResolver(b *compiler.Builder, outside *Part) *resolver {
-	r := resolvers.Get().(*resolver)
-	r.Builder, r.outside = b, outside
-	return r
-}
-
-func (r *resolver) release() {
-	clear(r.nodes[0])
-	clear(r.nodes[1:])
-	clear(r.functions)
-	r.lists.Reset()
-	*r = resolver{memory: memory{append(r.nodes[:0], r.nodes[0][:0]), r.lists}, functions: r.functions[:0]}
-	resolvers.Put(r)
 }
 
 // refusal is the panic that ends a pass.
