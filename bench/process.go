@@ -12,7 +12,7 @@ import (
 
 // process compares starting xlc with starting any Go program. It builds both, so it must run in the folder bench.
 func process(w *workload) row {
-	r := row{name: "process", title: "xlc run, as a process", goal: "at most 2 ms over", reference: "empty go program"}
+	r := row{name: "process", title: "xlc run, as a process, built without cgo", goal: "at most 2 ms over", reference: "empty go program"}
 	for _, language := range languages {
 		r.enter(language, func() (*engine.Job, error) {
 			return starting("../cmd/xlc", func(folder string) ([]string, error) {
@@ -43,7 +43,10 @@ func starting(source string, setUp func(folder string) (args []string, err error
 		}
 	}()
 	program := filepath.Join(folder, "program.exe") // Windows needs the extension, and no other system minds it.
-	if output, err := exec.Command("go", "build", "-C", source, "-o", program).CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-C", source, "-o", program)
+	// As for a release. With cgo, package net makes the command load the C library at each start.
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("building %s: %w: %s", source, err, output)
 	}
 	args, err := setUp(folder)
