@@ -23,7 +23,7 @@ func Decode(data []byte) (*Program, error) {
 		Notes:        readList(d, d.note),
 	}
 	d.data(p)
-	d.code, d.operands = make([]Instr, d.count()), make([]Operand, d.count())
+	d.code, d.operands = make([]Instr, d.items()), make([]Operand, d.count())
 	p.Functions = readList(d, d.function)
 	if d.at < len(d.body) || len(d.code) > 0 || len(d.operands) > 0 {
 		d.fail("something is left over")
@@ -42,6 +42,8 @@ type decoder struct {
 	err  error
 	// line is that of the last position read.
 	line int32
+	// listed is how many items have been announced.
+	listed int
 	// code and operands are the storage not yet given out.
 	code     []Instr
 	operands []Operand
@@ -105,6 +107,16 @@ func (d *decoder) count() int {
 	return n
 }
 
+// items is count for things that are held to MaxFileItems.
+func (d *decoder) items() int {
+	n := d.count()
+	if d.listed += n; d.listed > MaxFileItems && d.err == nil {
+		d.err, d.at = malformed("the .xlb file has more items than the limit of %d", MaxFileItems), len(d.body)
+		return 0
+	}
+	return n
+}
+
 func (d *decoder) flag() bool { return d.below(2) == 1 }
 
 func (d *decoder) small() uint8 { return uint8(d.below(math.MaxUint8 + 1)) }
@@ -121,7 +133,7 @@ func (d *decoder) position() value.Position {
 }
 
 func readList[T any](d *decoder, read func() T) []T {
-	count := d.count()
+	count := d.items()
 	if count == 0 {
 		return nil
 	}

@@ -10,12 +10,12 @@ import (
 // data reads the values, the trees and the constants. Values and nodes refer to one another, so the nodes are made
 // first and filled in last.
 func (d *decoder) data(p *Program) {
-	d.nodes = make([]*value.Node, d.count())
+	d.nodes = make([]*value.Node, d.items())
 	slab := value.NewSlab(len(d.nodes))
 	for i := range d.nodes {
 		d.nodes[i] = slab.Node(nil, "", value.Nil)
 	}
-	d.values = make([]value.Value, 1, 1+d.count())
+	d.values = make([]value.Value, 1, 1+d.items())
 	for len(d.values) < cap(d.values) && d.err == nil {
 		d.values = append(d.values, d.value())
 	}

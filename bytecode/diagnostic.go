@@ -11,6 +11,8 @@ import (
 const (
 	MaxSourceSize = 16 << 20
 	MaxNesting    = 1000
+	// MaxElements bounds the nodes or forms, since each takes some hundreds of bytes while it is compiled.
+	MaxElements = 1_500_000
 )
 
 // DiagnosticKind says what sort of fault a Diagnostic is.

@@ -39,6 +39,8 @@ type encoder struct {
 	err error
 	// line is that of the last position written.
 	line int32
+	// listed is how many items have been announced.
+	listed int
 }
 
 func (e *encoder) fail(format string, args ...any) {
@@ -50,6 +52,13 @@ func (e *encoder) fail(format string, args ...any) {
 func (e *encoder) long(n int64) { e.out = binary.AppendVarint(e.out, n) }
 
 func (e *encoder) number(n int) { e.long(int64(n)) }
+
+func (e *encoder) count(items int) {
+	if e.listed += items; e.listed > MaxFileItems {
+		e.fail("it has more items than the limit of %d", MaxFileItems)
+	}
+	e.number(items)
+}
 
 func (e *encoder) flag(set bool) { e.long(value.Bool(set).Int64()) }
 
@@ -65,7 +74,7 @@ func (e *encoder) position(at value.Position) {
 }
 
 func writeList[T any](e *encoder, items []T, write func(T)) {
-	e.number(len(items))
+	e.count(len(items))
 	for _, item := range items {
 		write(item)
 	}

@@ -42,7 +42,7 @@ func (e *encoder) data(program *Program) {
 	for i := 0; i < len(p.nodes); i++ { //nolint:intrange // a node's value may bring in another tree
 		p.add(p.nodes[i].Value())
 	}
-	e.number(len(p.nodes))
+	e.count(len(p.nodes))
 	writeList(e, p.values[1:], p.value)
 	for i, n := range p.nodes {
 		p.node(i, n)

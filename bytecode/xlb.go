@@ -18,8 +18,13 @@ const (
 	headerSize = len(magic) + 12
 )
 
-// MaxFileSize is the most bytes that an .xlb file may have.
-const MaxFileSize = 16 * MaxSourceSize
+const (
+	// MaxFileSize is the most bytes that an .xlb file may have.
+	MaxFileSize = 4 * MaxSourceSize
+	// MaxFileItems is the most instructions, nodes, values and table entries that it may have in all. One can take a
+	// byte in the file, and a hundred in memory.
+	MaxFileItems = 4_000_000
+)
 
 // Flags of a node record, above the two bits of its shape.
 const (

@@ -263,6 +263,20 @@ func TestAClaimedLengthAllocatesNothing(t *testing.T) {
 	assert.Less(t, int(after.TotalAlloc-before.TotalAlloc)/len(body), 100*len(body))
 }
 
+func TestTheNumberOfItemsIsLimited(t *testing.T) {
+	p := &Program{Globals: make([]string, MaxFileItems)}
+	file := encoded(t, p)
+	_, err := Decode(file)
+	require.NoError(t, err)
+
+	p.Scopes = make([]Scope, 1)
+	_, err = Encode(p)
+	require.ErrorContains(t, err, "more items than the limit")
+	// The last number of the body is that of the functions.
+	forged := append(binary.AppendVarint(bytes.Clone(file[headerSize:len(file)-1]), 1), 0)
+	assert.Contains(t, refusal(t, seal(forged)), "more items than the limit")
+}
+
 func FuzzDecode(f *testing.F) {
 	f.Add(encoded(f, sample())[headerSize:])
 	f.Add(encoded(f, &Program{})[headerSize:])

@@ -72,8 +72,8 @@ func (p *parser) work(steps int) {
 func (p *parser) elements(list syntax.Form) (items []syntax.Form, tail value.Value) {
 	count := 0
 	for tail = list.Value; tail.Pair() != nil && p.err == nil; tail = tail.Pair().Rest {
-		if count++; p.size+count > bytecode.MaxSourceSize {
-			p.refuse("the forms have more than %d elements", bytecode.MaxSourceSize)
+		if count++; p.size+count > bytecode.MaxElements {
+			p.refuse("the forms have more than %d elements", bytecode.MaxElements)
 		} else if p.site != nil {
 			if p.err = p.site.Meter.Spend(elementFuel); p.err == nil {
 				p.err = p.site.Meter.Alloc(elementSize)

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/xlc-vm/xlc/base"
+	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
 )
 
@@ -141,7 +142,8 @@ func TestEverySlotChargesInProportion(t *testing.T) {
 // BenchmarkWorstSlots reports the slots that take the most time per unit of fuel, and that keep the most heap per byte
 // charged. With -v it names them.
 func BenchmarkWorstSlots(b *testing.B) {
-	const size = 20_000
+	const size, operandStack = 5000, 2 * 5000 * int64(value.ValueSize)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	for _, language := range languages {
 		b.Run(language.String(), func(b *testing.B) {
 			l := newLaboratory(b, language, size, base.Fuel(5_000_000))
@@ -150,13 +152,13 @@ func BenchmarkWorstSlots(b *testing.B) {
 				for _, slot := range l.slots() {
 					for _, c := range l.chosen(slot) {
 						spent := l.measure(c, size, withAllocations)
-						// The allowances are for the fixed cost of a measurement.
-						perFuel := func() float64 { return float64(spent.took) / float64(spent.Fuel+5000) }
+						// The allowances are for the fixed cost of a measurement, and for passing the arguments.
+						perFuel := func() float64 { return float64(spent.took) / float64(spent.Fuel+2000) }
 						for tries := 0; tries < 4 && perFuel() > max(slowness[slot.Name].figure, 2); tries++ {
 							spent.took = min(spent.took, l.measure(c, size, chargesOnly).took)
 						}
 						slowness.note(c, perFuel())
-						perByte := func(bytes int64) float64 { return float64(bytes) / float64(spent.Memory+16<<10) }
+						perByte := func(bytes int64) float64 { return float64(bytes) / float64(spent.Memory+operandStack) }
 						if perByte(spent.allocated) > max(weight[slot.Name].figure, 1) {
 							weight.note(c, perByte(l.measure(c, size, withRetention).retained))
 						}

@@ -17,6 +17,7 @@ import (
 	"github.com/xlc-vm/xlc/base"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/compiler/hyperlambda/syntax"
 	"github.com/xlc-vm/xlc/vm"
 )
 
@@ -243,7 +244,12 @@ func TestStatedLimitsAreExact(t *testing.T) {
 	}{
 		"x-lang size":      {bytecode.MaxSourceSize, source("a.x", func(n int) string { return strings.Repeat(";", n) })},
 		"Hyperlambda size": {bytecode.MaxSourceSize, source("a.hl", func(n int) string { return strings.Repeat("/", n) })},
-		"x-lang nesting":   {bytecode.MaxNesting, source("a.x", nested("#(", ")"))},
+		"x-lang forms":     {bytecode.MaxElements, source("a.x", func(n int) string { return "#(" + strings.Repeat(" 1", n-1) + ")" })},
+		"Hyperlambda nodes": {bytecode.MaxElements, func(n int) error {
+			_, err := syntax.ParseKept(strings.Repeat(".\n", n))
+			return err
+		}},
+		"x-lang nesting": {bytecode.MaxNesting, source("a.x", nested("#(", ")"))},
 		"Hyperlambda nesting": {bytecode.MaxNesting, source("a.hl", func(n int) (text string) {
 			for i := range n {
 				text += strings.Repeat("   ", i) + ".a\n"
@@ -256,6 +262,6 @@ func TestStatedLimitsAreExact(t *testing.T) {
 		"Hyperlambda input": {bytecode.MaxNesting, input("a.hl", "return-nodes:x:@.arguments/*")},
 	} {
 		assert.NoError(t, limit.try(limit.most), name)
-		assert.Regexp(t, fmt.Sprintf("%d|16 MiB", limit.most), limit.try(limit.most+1), name)
+		assert.Regexp(t, fmt.Sprintf(`limit of %d\b`, limit.most), limit.try(limit.most+1), name)
 	}
 }

@@ -80,8 +80,9 @@ func (r *reader) nodeLiteral(source string, level int, position value.Position) 
 	if r.outer > 0 {
 		position = r.written
 	}
-	inner := reader{meter: r.meter, source: source, outer: r.outer + level + 1, written: position}
+	inner := reader{meter: r.meter, source: source, outer: r.outer + level + 1, written: position, added: r.added}
 	root, err := inner.tree()
+	r.added = inner.added
 	return value.Reference(root), err
 }
 

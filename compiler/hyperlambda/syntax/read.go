@@ -59,8 +59,8 @@ type reader struct {
 	// at is the offset of the next byte, which is in the line of that number.
 	at   int
 	line int32
-	// lines is how many the source has.
-	lines int
+	// lines is how many the source has, and added how many nodes have been made of it.
+	lines, added int
 	// outer is how many levels enclose the source of a node literal, and written is where the outermost one stands.
 	outer   int
 	written value.Position
@@ -169,6 +169,9 @@ func (r *reader) level(spaces, deepest int) (int, error) {
 }
 
 func (r *reader) add(parent *value.Node, name string, v value.Value, position value.Position) (*value.Node, error) {
+	if r.added++; r.added > bytecode.MaxElements {
+		return nil, r.refuse(r.at, "the source has more nodes than the limit of %d", bytecode.MaxElements)
+	}
 	if err := r.meter.Alloc(value.NodeSize + originSize); err != nil {
 		return nil, err
 	}

@@ -35,6 +35,8 @@ type Reader struct {
 	// at is the position of the byte at counted.
 	at      value.Position
 	counted int
+	// forms is how many have been begun, at any depth.
+	forms int
 	// items holds the elements of the lists that are open.
 	items  []value.Value
 	places []Place
@@ -142,6 +144,9 @@ func (r *Reader) form(depth int) (Form, error) {
 	at := r.position()
 	if depth > bytecode.MaxNesting {
 		return Form{}, refuse(at, "forms are nested beyond the nesting limit of %d", bytecode.MaxNesting)
+	}
+	if r.forms++; r.forms > bytecode.MaxElements {
+		return Form{}, refuse(at, "the source has more forms than the limit of %d", bytecode.MaxElements)
 	}
 	switch c, next := r.peek(0), r.peek(1); {
 	case c == '(':
