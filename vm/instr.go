@@ -22,6 +22,8 @@ type instr struct {
 	count int32
 	k     value.Value
 	run   Func
+	// ends is value.Ends of the name K.
+	ends uint64
 }
 
 const instrSize = int32(unsafe.Sizeof(instr{}))
@@ -106,12 +108,14 @@ const (
 	opRest   // A := its rest
 	opCons   // A := a pair of B and C
 	opPush   // A := the queue B, with C added
+	opAppend // A := the vector B, with C added, which must be a leaf if mask is set
 	opLookup // A := the value of the symbol C in the association list B, or if mask is set, true
 	opLookupK
 	opItem // A := element number count of the list B
 	opSlot // A := run, called with count arguments at the distance jump, the first two from B and C
 	opSlotK
 	opBuild         // A := the tree of the plan K
+	opBuildInto     // the same, but the root's children go to the node B, and the next instruction, which would move them, is skipped
 	opNext          // A := the next item of B, which is told C; with none left, jump
 	opJump          // jump
 	opJumpTruth     // jump if the truth of B, a bool or null, is mask

@@ -23,7 +23,8 @@ func (f *Function) isLeaf(scratch int) bool {
 func (op opcode) needsThread() bool {
 	switch op {
 	case opStep, opSlot, opSlotK, opBuild, opNext, opLoopNext, opWrite, opJumpUnset,
-		opCons, opPush, opCaptured, opSetCell, opGetGlobal, opSetGlobal, opTailCall, opCall, opInvoke:
+		opCons, opPush, opAppend, opBuildInto,
+		opCaptured, opSetCell, opGetGlobal, opSetGlobal, opTailCall, opCall, opInvoke:
 		return true
 	}
 	return false

@@ -237,7 +237,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				goto test
 			}
 		case opExists:
-			if x = *r.at(in.b); x.IsAbsent() || x.Match() != nil {
+			if x = *r.at(in.b); x.IsAbsent() || x.Match() != nil || x.IsLeaf() {
 				outcome = answer(!x.IsAbsent())
 				goto test
 			}
@@ -262,6 +262,13 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opPush:
 			if q, ok := r.at(in.b).Object().(*Queue); ok && q.push(*r.at(in.c)) {
 				x = *r.at(in.b)
+				goto store
+			}
+		case opAppend:
+			x, y = *r.at(in.b), *r.at(in.c)
+			if list := x.Vector(); list != nil && len(list.Items) < cap(list.Items) && !y.IsNil() && (in.mask == 0 || y.IsLeaf()) {
+				list.Items = list.Items[:len(list.Items)+1]
+				list.Items[len(list.Items)-1] = y
 				goto store
 			}
 		case opLookupK:
@@ -292,7 +299,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			t.Fuel, t.base = fuel, r.index(t)
 			in = t.callSlot(in, r.slice(register(in.jump), in.count))
 			goto resume
-		case opBuild:
+		case opBuild, opBuildInto:
 			t.Fuel, t.base = fuel, r.index(t)
 			in = t.buildFrom(in, r)
 			goto resume
@@ -402,9 +409,9 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opReadChild, opSelectChild:
 			if n := r.at(in.b).Match(); n != nil && n.IsNarrow() && fuel >= int64(n.Len()) {
 				var found *value.Node
-				name := in.k.Str()
 				for child := n.First(); child != nil; child = child.Next() {
-					if value.SameText(child.Name(), name) {
+					if name := child.Name(); len(name) == int(in.count) && value.Ends(name) == in.ends &&
+						(len(name) <= 8 || value.SameText(name, in.k.Str())) {
 						if found != nil {
 							goto slow
 						}

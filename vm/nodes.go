@@ -100,7 +100,8 @@ func (o *operands) take() (v value.Value) {
 	return v
 }
 
-func (t *Thread) build(plan string, operands operands) (value.Value, error) {
+// build carries out a plan. If root is not nil it stands in for the plan's own root.
+func (t *Thread) build(plan string, operands operands, root *value.Node) (value.Value, error) {
 	count := 0
 	for i := range len(plan) {
 		count += int(flag(plan[i] == bytecode.PlanOpen))
@@ -108,8 +109,10 @@ func (t *Thread) build(plan string, operands operands) (value.Value, error) {
 	if err := t.Alloc(count*value.NodeSize + len(plan)); err != nil {
 		return value.Nil, err
 	}
-	slab := value.NewSlab(count)
-	var open *value.Node
+	if root != nil {
+		plan, operands.left, count = plan[1:], operands.left[2:], count-1
+	}
+	slab, open := value.NewSlab(count), root
 	for i := range len(plan) {
 		switch action := plan[i]; {
 		case action == bytecode.PlanOpen && len(operands.left) >= 2:
@@ -117,7 +120,7 @@ func (t *Thread) build(plan string, operands operands) (value.Value, error) {
 		case open == nil:
 			return value.Nil, errOperand
 		case action == bytecode.PlanClose:
-			if open.Parent() == nil {
+			if open == root || open.Parent() == nil {
 				return value.Match(open), nil
 			}
 			open = open.Parent()

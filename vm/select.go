@@ -148,7 +148,7 @@ func (s *selector) pick(step *step) bool {
 	case bytecode.Closure:
 		return s.callFunc(step, s.Program.Functions[step.Target].close)
 	case bytecode.Build:
-		return !step.args[0].IsRegister() && s.emit(instr{op: opBuild, a: s.result(step), k: s.constant(step.args[0])})
+		return !step.args[0].IsRegister() && s.build(step)
 	case bytecode.Next:
 		return s.emitJump(s.registers(opNext, step), s.index)
 	case bytecode.Jump:
@@ -231,7 +231,8 @@ func (s *selector) path(step *step, path *value.Path) bool {
 		return !reads && s.emit(s.unary(opChildren, step))
 	case len(path.Steps) == 2 && path.Steps[1].Kind == value.StepNamed && len(path.Steps[1].Name) <= ShortText:
 		in := s.unary(opSelectChild-opcode(flag(reads)), step)
-		in.k = value.String(path.Steps[1].Name)
+		name := path.Steps[1].Name
+		in.k, in.count, in.ends = value.String(name), int32(len(name)), value.Ends(name)
 		return s.emit(in)
 	}
 	return false

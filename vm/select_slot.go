@@ -43,6 +43,31 @@ func (s *selector) foldedSlot(whole *step) bool {
 	return s.fastSlot(&part)
 }
 
+// build emits a Build. If that only makes a holder for the next step to empty, the nodes can be made where they are to be.
+func (s *selector) build(step *step) bool {
+	in, next := instr{op: opBuild, a: s.result(step), k: s.constant(step.args[0])}, &s.steps[s.index+1]
+	if s.fuse && next.Op == bytecode.CallSlot && next.slot.Fast == FastAdopt && len(next.args) == 2 && !next.joined &&
+		next.args[0].IsRegister() && next.args[0] != step.dst && next.args[1] == step.dst && isSkeleton(in.k.Str(), len(step.args)-1) {
+		if live := s.liveAfter(s.index + 1); (live &^ setOf(next.dst)).lacks(step.dst) && live.lacks(next.dst) && !s.Portable.General {
+			in.op, in.b = opBuildInto, registerAt(next.args[0])
+		}
+	}
+	return s.emit(in)
+}
+
+// isSkeleton reports whether a plan is one well-formed tree without splices, for that many operands.
+func isSkeleton(plan string, operands int) bool {
+	depth := 0
+	for i := range len(plan) {
+		if plan[i] == bytecode.PlanOpen {
+			depth++
+		} else if depth--; plan[i] != bytecode.PlanClose || depth < 0 || depth == 0 && i < len(plan)-1 {
+			return false
+		}
+	}
+	return depth == 0 && len(plan) == operands && operands > 0
+}
+
 // update emits a CallEach for the case of one node.
 func (s *selector) update(each *step) bool {
 	if !each.args[0].IsRegister() {
@@ -79,6 +104,7 @@ var fastForms = [...]struct {
 	FastIsNil: {opIsNil, 1, equal, 0}, FastIsPair: {opIsPair, 1, equal, 0}, FastNot: {opNot, 1, equal, 0},
 	FastExists: {opExists, 1, equal, 0}, FastNotExists: {opExists, 1, unequal, 0},
 	FastFirst: {opFirst, 1, 0, 0}, FastRest: {opRest, 1, 0, 0}, FastCons: {opCons, 2, 0, 0},
+	FastAppend: {opAppend, 2, 0, 0}, FastAppendLeaf: {opAppend, 2, 0, 0}, FastAdopt: {},
 	FastPush: {opPush, 2, 0, 0}, FastAnd: {opBits, 2, 0, 0}, FastOr: {opBits, 2, 0, 0}, FastXor: {opBits, 2, 0, 0},
 	FastValue: {opRead, 1, 0, 0}, FastLookup: {opLookup, 2, 0, 0}, FastSecond: {},
 	FastHas: {opLookup, 2, 0, 0}, FastIsAtom: {opIsPair, 1, unequal, 0}, FastItem1: {opItem, 1, 0, 1}, FastItem2: {opItem, 1, 0, 2},
@@ -105,6 +131,9 @@ func (s *selector) fastSlot(step *step) bool {
 		if in.mask = flag(step.slot.Fast == FastHas); in.op == opLookupK && !isShortSymbol(in.k) {
 			return false
 		}
+	case form.op == opAppend:
+		in = s.registers(opAppend, step)
+		in.mask = flag(step.slot.Fast == FastAppendLeaf)
 	case form.op == opCons || form.op == opPush || form.op == opBits:
 		in = s.registers(form.op, step)
 		in.mask = uint8(step.slot.Fast)

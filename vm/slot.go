@@ -49,19 +49,22 @@ const (
 	FastGreater
 	FastGreaterOrEqual
 	FastEqualNumbers
-	FastEqual     // value.Equal, on numbers, bools, null and strings of up to ShortText bytes
-	FastNotEqual  // its opposite
-	FastSame      // true if value.Same; false for any other two symbols, longs, pairs or closures, or with a null
-	FastIsNil     // of one operand
-	FastIsPair    // of one operand
-	FastNot       // of one bool, or null
-	FastExists    // whether a selection has a match
-	FastNotExists // its opposite
-	FastFirst     // of a pair
-	FastRest      // of a pair
-	FastCons      // value.Cons
-	FastPush      // Queue.Push, where that allocates nothing; gives the queue
-	FastAnd       // bitwise, on two longs
+	FastEqual      // value.Equal, on numbers, bools, null and strings of up to ShortText bytes
+	FastNotEqual   // its opposite
+	FastSame       // true if value.Same; false for any other two symbols, longs, pairs or closures, or with a null
+	FastIsNil      // of one operand
+	FastIsPair     // of one operand
+	FastNot        // of one bool, or null
+	FastExists     // whether a selection has a match
+	FastNotExists  // its opposite
+	FastFirst      // of a pair
+	FastRest       // of a pair
+	FastCons       // value.Cons
+	FastPush       // Queue.Push, where that allocates nothing; gives the queue
+	FastAppend     // value.Vector.Extend with anything but null, where that allocates nothing; gives the vector
+	FastAppendLeaf // the same, for a value that is no selection
+	FastAdopt      // Node.Adopt of a new holder by one node, for AdoptCost and two for each child; the result is unused
+	FastAnd        // bitwise, on two longs
 	FastOr
 	FastXor
 	FastLookup   // the value of a symbol in an association list that has it, for LookupCost an entry
@@ -77,6 +80,9 @@ const (
 
 // LookupCost is the fuel for each entry that FastLookup passes or finds.
 const LookupCost = 2
+
+// AdoptCost is the fuel for FastAdopt, apart from the children.
+const AdoptCost = 4
 
 // ShortText is the length up to which comparing two strings is covered by the cost of the call.
 const ShortText = 64

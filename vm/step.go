@@ -178,7 +178,7 @@ func (t *Thread) compute(s *step, args []value.Value) (value.Value, error) {
 	case bytecode.CallEach:
 		return value.Nil, t.update(s.slot, args)
 	case bytecode.Build:
-		return t.build(args[0].Str(), operands{s.args[1:], t.window(), program.Portable.Constants})
+		return t.build(args[0].Str(), operands{s.args[1:], t.window(), program.Portable.Constants}, nil)
 	}
 	return value.Nil, errOperand
 }

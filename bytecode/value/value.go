@@ -228,6 +228,17 @@ func SameText(a, b string) bool {
 	return left == 0
 }
 
+// Ends returns the first and the last bytes of a string. Two of one length, up to 8 bytes, are equal if those are.
+func Ends(s string) uint64 {
+	if len(s) >= 4 {
+		p := unsafe.Pointer(unsafe.StringData(s))
+		return uint64(*(*uint32)(p))<<32 | uint64(*(*uint32)(unsafe.Add(p, len(s)-4)))
+	} else if s == "" {
+		return 0
+	}
+	return uint64(s[0])<<16 | uint64(s[len(s)/2])<<8 | uint64(s[len(s)-1])
+}
+
 // Same reports identity: the same scalar, the same object, or symbols of one name.
 func Same(a, b Value) bool {
 	return a.n == b.n && (a.p == b.p || a.IsSymbol() && b.IsSymbol() && a.Str() == b.Str())

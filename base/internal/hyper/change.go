@@ -11,7 +11,7 @@ import (
 )
 
 // changeCost is the fuel for changing one node.
-const changeCost = 4
+const changeCost = vm.AdoptCost
 
 func changeSlots() []vm.Slot {
 	inserting := func(name string, powers bytecode.Power, at position, help string) vm.Slot {
@@ -31,7 +31,7 @@ func changeSlots() []vm.Slot {
 			Name: "set-name", Powers: bytecode.ChangesSiblings, Subject: bytecode.MatchedNodes, Runs: true,
 			Children: bytecode.Listed, Max: 1, Result: bytecode.KeepsValue,
 		}, setName, "Renames each match."), setNameStreaming),
-		inserting("add", bytecode.ChangesChildren, inside, "Appends copies of its grandchildren to each match."),
+		withFast(inserting("add", bytecode.ChangesChildren, inside, "Appends copies of its grandchildren to each match."), vm.FastAdopt),
 		inserting("insert-before", bytecode.ChangesSiblings, before, "Puts copies of its grandchildren before each match."),
 		inserting("insert-after", bytecode.ChangesSiblings, after, "Puts copies of its grandchildren after each match."),
 		pure(signature{

@@ -2,179 +2,119 @@ package hyper
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
 )
 
-// A starter begins map, filter, include or sort. The outcome is a holder; or if listing, for resolved code that only goes
-// through it, a value.Vector of values and of nodes that are not copied.
-type starter func(t *vm.Thread, selection value.Value, listing bool) (vm.Iterator, error)
+// A starter begins map, filter, include or sort, whose outcome is a holder.
+type starter func(t *vm.Thread, selection value.Value) (vm.Iterator, error)
 
 // collector is the iterator of map, filter and include. It is told what the body returned for the last item.
 type collector struct {
 	value.Header
 	// items from next on have yet to be handed out.
-	items *value.Vector
+	items []*value.Node
 	next  int
-	// At most one of holder and list is set, for the outcome.
-	holder *value.Node
-	list   *value.Vector
-	accept func(c *collector, t *vm.Thread, item, result value.Value) error
+	// outcome is nil for include.
+	outcome *value.Node
+	accept  func(t *vm.Thread, outcome, item *value.Node, result value.Value) error
 }
 
-// passCost is the fuel for dealing with one result.
-const passCost = 4
+const (
+	pointerSize = 8
+	// passCost is the fuel for dealing with one result.
+	passCost = 4
+)
 
 // Measure implements value.Object.
 func (c *collector) Measure(s *value.Sizer) {
-	s.Bytes(entrySize)
-	s.Node(c.holder)
-	s.Add(value.OfVector(c.items), value.OfVector(c.list))
+	s.Bytes(2*entrySize + len(c.items)*pointerSize)
+	s.Node(c.outcome)
+	for _, item := range c.items {
+		s.Node(item)
+	}
 }
 
-// itemsOf returns the matches of a selection as a list, which must not be changed.
-func itemsOf(t *vm.Thread, selection value.Value) (*value.Vector, error) {
-	if list := selection.Vector(); list != nil {
-		return list, nil
-	}
-	list, err := newList(t, selection.Count())
-	if err != nil {
+func newCollector(t *vm.Thread, selection value.Value) (*collector, error) {
+	size := selection.Count()
+	if err := t.Alloc(2*entrySize + size*pointerSize + value.NodeSize); err != nil {
 		return nil, err
 	}
-	for n := range selection.Nodes() {
-		list.Items = append(list.Items, value.Match(n))
-	}
-	return list, nil
-}
-
-func newList(t *vm.Thread, room int) (*value.Vector, error) {
-	if err := t.Alloc((room + 2) * value.ValueSize); err != nil {
-		return nil, err
-	}
-	return &value.Vector{Items: make([]value.Value, 0, room)}, nil
-}
-
-// newCollector starts a collector whose list, if it is listing, has room for one item in every few.
-func newCollector(t *vm.Thread, selection value.Value, listing bool, few int) (c *collector, err error) {
-	c = new(collector)
-	if c.items, err = itemsOf(t, selection); err != nil {
-		return nil, err
-	}
-	if listing {
-		c.list, err = newList(t, len(c.items.Items)/few)
-	} else {
-		c.holder, err = newHolder(t)
-	}
-	return c, err
+	return &collector{items: slices.AppendSeq(make([]*value.Node, 0, size), selection.Nodes()), outcome: value.NewNode("", value.Nil)}, nil
 }
 
 // Next implements vm.Iterator.
 func (c *collector) Next(t *vm.Thread, result value.Value) (value.Value, bool, error) {
-	err, items := t.Spend(passCost), c.items.Items
-	if err == nil && c.next > 0 && c.next <= len(items) {
-		err = c.accept(c, t, items[c.next-1], result)
+	err := t.Spend(passCost)
+	if err == nil && c.next > 0 && c.next <= len(c.items) {
+		err = c.accept(t, c.outcome, c.items[c.next-1], result)
 	}
-	switch c.next++; {
-	case err != nil:
-		return value.Nil, false, err
-	case c.next <= len(items):
-		return items[c.next-1], true, nil
-	case c.list != nil:
-		return value.OfVector(c.list), false, nil
+	if c.next++; err == nil && c.next <= len(c.items) {
+		return value.Match(c.items[c.next-1]), true, nil
 	}
-	return value.Match(c.holder).OrNil(), false, nil
+	return value.Match(c.outcome).OrNil(), false, err
 }
 
-func startMap(t *vm.Thread, selection value.Value, listing bool) (vm.Iterator, error) {
-	c, err := newCollector(t, selection, listing, 1)
+func startMap(t *vm.Thread, selection value.Value) (vm.Iterator, error) {
+	c, err := newCollector(t, selection)
 	if err != nil {
 		return nil, err
 	}
-	if c.accept = (*collector).mapped; !listing {
-		c.holder.SetShape(value.ShapeArray)
-	}
+	c.accept = acceptMapped
+	c.outcome.SetShape(value.ShapeArray)
 	return c, nil
 }
 
 var errNothingMapped = errors.New("the body of map must return a value or nodes")
 
-func (c *collector) mapped(t *vm.Thread, _, result value.Value) error {
-	if c.list != nil && result.IsLeaf() && !result.IsNil() {
-		return c.list.Extend(&t.Meter, result)
-	}
+func acceptMapped(t *vm.Thread, outcome, _ *value.Node, result value.Value) error {
 	if !result.OrNil().IsSet() {
 		return errNothingMapped
 	}
-	outcome := c.holder
-	if c.list != nil {
-		outcome = value.NewNode("", value.Nil)
-	}
-	if err := t.Alloc(value.NodeSize); err != nil {
-		return err
-	}
-	parent := outcome
 	if v := valueOf(result); !v.IsNil() {
-		parent = outcome.Add(".", v)
+		if err := t.Alloc(value.NodeSize); err != nil {
+			return err
+		}
+		outcome = outcome.Add(".", v)
 	}
-	err := c.included(t, value.Match(parent), result)
-	for n := outcome.First(); c.list != nil && n != nil && err == nil; n = n.Next() {
-		err = c.list.Extend(&t.Meter, value.Match(n))
-	}
-	return err
+	return acceptIncluded(t, nil, outcome, result)
 }
 
-func startFilter(t *vm.Thread, selection value.Value, listing bool) (vm.Iterator, error) {
-	c, err := newCollector(t, selection, listing, 2)
+func startFilter(t *vm.Thread, selection value.Value) (vm.Iterator, error) {
+	c, err := newCollector(t, selection)
 	if err != nil {
 		return nil, err
 	}
-	if c.accept = (*collector).filtered; listing {
-		return c, nil
-	}
-	return c, takeShape(t, c.holder, selection)
+	c.accept = acceptFiltered
+	return c, takeShape(t, c.outcome, selection)
 }
 
-func (c *collector) filtered(t *vm.Thread, item, result value.Value) error {
-	switch {
-	case !result.Bool() && (result.IsBool() || !value.Truth(valueOf(result))):
-		return nil
-	case c.list != nil:
-		return c.list.Extend(&t.Meter, item)
-	}
-	return c.holder.AppendCopies(&t.Meter, item)
-}
-
-func startInclude(t *vm.Thread, selection value.Value, _ bool) (vm.Iterator, error) {
-	items, err := itemsOf(t, selection)
-	return &collector{items: items, accept: (*collector).included}, err
-}
-
-func (c *collector) included(t *vm.Thread, item, result value.Value) error {
-	holder, n := result.Match(), item.Match()
-	if holder == nil || n == nil {
+func acceptFiltered(t *vm.Thread, outcome, item *value.Node, result value.Value) error {
+	if !value.Truth(valueOf(result)) {
 		return nil
 	}
-	err := apart(t, holder, n)
+	return outcome.AppendCopies(&t.Meter, value.Match(item))
+}
+
+func startInclude(t *vm.Thread, selection value.Value) (vm.Iterator, error) {
+	c, err := newCollector(t, selection)
+	if err != nil {
+		return nil, err
+	}
+	c.accept, c.outcome = acceptIncluded, nil
+	return c, nil
+}
+
+func acceptIncluded(t *vm.Thread, _, item *value.Node, result value.Value) error {
+	holder := result.Match()
+	if holder == nil {
+		return nil
+	}
+	err := apart(t, holder, item)
 	if err == nil {
-		n.Adopt(holder)
+		item.Adopt(holder)
 	}
 	return err
-}
-
-// holderOfItems returns a holder with a nameless child for each value of a list.
-func holderOfItems(t *vm.Thread, args []value.Value) (value.Value, error) {
-	list := args[0].Vector()
-	if list == nil {
-		return value.Nil, errOperand
-	}
-	if err := t.Alloc((len(list.Items) + 1) * value.NodeSize); err != nil {
-		return value.Nil, err
-	}
-	slab := value.NewSlab(len(list.Items) + 1)
-	holder := slab.Node(nil, "", value.Nil)
-	for _, item := range list.Items {
-		slab.Node(holder, "", item)
-	}
-	return value.Match(holder), nil
 }

@@ -61,21 +61,14 @@ func holderOfNames(t *vm.Thread, names []string) (*value.Node, error) {
 // apart checks that n is not inside a holder whose children are about to move next to it. Forged bytecode could
 // otherwise make a tree that contains itself.
 func apart(t *vm.Thread, holder, n *value.Node) error {
-	const near = 8
-	above := n
-	for left := near; left > 0 && above != nil && above != holder; left-- {
-		above = above.Parent()
-	}
-	if above == nil {
-		return t.Spend(2 * holder.Len())
-	}
-	size := 0
-	for inside := range holder.Subtree() {
-		if size++; inside == n {
+	// Whichever is shorter ends first: the way up from n, or the way through the holder.
+	steps := 0
+	for above, inside := n, holder; above != nil && inside != nil; above, inside = above.Parent(), inside.Following(holder) {
+		if steps++; above == holder || inside == n {
 			return errOperand
 		}
 	}
-	return t.Spend(2 * size)
+	return t.Spend(2*holder.Len() + steps/32*64)
 }
 
 // Deliver makes the result of a call, which is null, a value or the Match of a holder, the content of the statement n.

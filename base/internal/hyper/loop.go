@@ -11,7 +11,7 @@ func loopSlots() []vm.Slot {
 	const usage = "expression; statements"
 	collecting := func(name string, start starter, help string) vm.Slot {
 		run := func(t *vm.Thread, n *value.Node) error { return collect(t, n, start) }
-		return withFunc(control(name, bytecode.Loops, run, usage, help), 1, 2, iterating(start))
+		return withFunc(control(name, bytecode.Loops, run, usage, help), 1, 1, iterating(start))
 	}
 	return []vm.Slot{
 		control("while", bytecode.Loops, runWhile, conditionUsage, "Runs its body for as long as the condition is true."),
@@ -21,13 +21,13 @@ func loopSlots() []vm.Slot {
 		collecting("include", startInclude, "Appends to each match the nodes that its children return for it."),
 		withFunc(control("sort", bytecode.Loops, runSort, usage,
 			"Sorts copies of the matches. Its children set .result below zero to put @.lhs/# before @.rhs/#."),
-			1, 2, iterating(startSort)),
+			1, 2, sortNodes),
 	}
 }
 
 func iterating(start starter) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
-		it, err := start(t, args[0], len(args) > 1 && args[1].Bool())
+		it, err := start(t, args[0])
 		if err != nil {
 			return value.Nil, err
 		}
@@ -97,7 +97,7 @@ func begin(t *vm.Thread, n *value.Node, start starter) (vm.Iterator, *loopBody, 
 	if err != nil {
 		return nil, nil, err
 	}
-	it, err := start(t, selection, false)
+	it, err := start(t, selection)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -40,7 +40,20 @@ func (s *sorter) Measure(sizer *value.Sizer) {
 // sortedSize is the bytes for an item and its two indexes.
 const sortedSize = value.ValueSize + 8
 
-func startSort(t *vm.Thread, selection value.Value, listing bool) (_ vm.Iterator, err error) {
+func startSort(t *vm.Thread, selection value.Value) (vm.Iterator, error) {
+	return newSorter(t, selection, false)
+}
+
+// sortNodes starts a sort for resolved code. With a second argument that is true, the outcome is a list of the originals.
+func sortNodes(t *vm.Thread, args []value.Value) (value.Value, error) {
+	s, err := newSorter(t, args[0], len(args) > 1 && args[1].Bool())
+	if err != nil {
+		return value.Nil, err
+	}
+	return value.Of(s), nil
+}
+
+func newSorter(t *vm.Thread, selection value.Value, listing bool) (_ *sorter, err error) {
 	if err := t.Alloc(3*entrySize + sortedSize*selection.Count()); err != nil {
 		return nil, err
 	}

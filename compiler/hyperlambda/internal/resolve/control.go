@@ -298,7 +298,7 @@ func (r *resolver) try(n *node) {
 		return
 	}
 	failure, outer := r.Value(bytecode.Move, 0, r.null()), r.exit
-	cleanup, handled := &exit{r.Value(bytecode.Move, 0, r.null()), r.Label()}, r.Label()
+	cleanup, handled := &exit{result: r.Value(bytecode.Move, 0, r.null()), label: r.Label()}, r.Label()
 	r.Emit(bytecode.Try, r.Capability(n.name), failure, int32(cleanup.label))
 	if outer != noExit {
 		r.exit = cleanup

@@ -72,60 +72,87 @@ func keyOrder(n *node) (path value.Value, descending, ok bool) {
 		keys[0].String() == keys[1].String()
 }
 
-// iterate compiles map, filter, include and sort, whose slots give an iterator that is told the result of each pass.
+// iterate compiles map, filter, include and sort.
 func (r *resolver) iterate(n *node) {
-	why := toIterate
 	if n.form == formSort {
-		why = toSort
+		r.sort(n, r.matches(n, toSort))
+		return
 	}
-	f := r.matches(n, why)
-	listing := n.name == "map" && !n.observed || n.name != "include" && n.name != "map" && r.canList(n, f)
-	items := f
-	switch {
-	case n.name == "include" && f.owner != nil:
+	f := r.matches(n, toIterate)
+	if n.name != "include" && r.canList(n, f) {
+		r.collectList(n, f)
+		return
+	}
+	if r.observe(f); n.name == "include" && f.owner != nil {
 		r.mustChange(n, f, 0)
-	case n.form == formSort && !listing:
+	}
+	// The slot gives an iterator, which is told the result of each pass.
+	iterator, told := r.Value(bytecode.CallSlot, r.Capability(n.name), r.selection(f)), r.Value(bytecode.Move, 0, r.null())
+	outcome := r.passesOver(n, iterator, told, func(item operand) { r.passFor(n, item, f, told) })
+	if n.name == "include" {
+		n.sealed = false
+		r.clear(n)
+		return
+	}
+	r.become(n, outcome, true)
+}
+
+// passFor compiles n's body, with a result of its own, which it leaves in a register.
+func (r *resolver) passFor(n *node, item operand, from found, result operand) {
+	outer := r.exit
+	r.exit = &exit{result: result, label: r.Label()}
+	if count := len(n.children); count > 0 && n.children[count-1].form == formReturn {
+		r.exit.last = n.children[count-1]
+	}
+	r.point(n, ".dp", item, from)
+	if r.body(n); r.exit.last == nil {
+		r.Move(result, r.null())
+	}
+	r.Place(r.exit.label)
+	r.exit, n.inserting = outer, false
+}
+
+// collectList compiles a map or a filter whose result is a list. Since nothing changes the matches, they are streamed.
+func (r *resolver) collectList(n *node, f found) {
+	list := r.intrinsic("%list", r.run(bytecode.Select, f))
+	r.passesOver(n, r.run(bytecode.Walk, f), r.null(), func(item operand) {
+		result := r.Register()
+		if r.passFor(n, item, f, result); n.name == "map" {
+			r.intrinsic("%mapped", list, result)
+			return
+		}
+		dropped := r.Label()
+		r.Jump(bytecode.JumpUnless, 0, dropped, r.Value(bytecode.Read, 0, result, r.null()))
+		r.intrinsic("%item", list, item)
+		r.Place(dropped)
+	})
+	if r.assign(n, content{}, 0); n.name == "map" {
+		r.listed(n, list, r.stray(), true)
+	} else {
+		r.listed(n, list, f.owner, f.leaves && len(f.steps) == 0)
+	}
+}
+
+// sort compiles the slot of that name, which gives an iterator that is told the order of each pair.
+func (r *resolver) sort(n *node, f found) {
+	listing, items := r.canList(n, f), f
+	if items.depth, items.list = 0, n; !listing {
 		// The body sees copies.
 		r.observe(f)
 		items = found{}
-	case n.form == formSort:
-		items.depth, items.list = 0, n
-	case n.name == "filter" && !listing:
-		r.observe(f)
 	}
-	selection := f.start
-	if !f.whole {
-		selection = r.selection(f)
+	sorter := r.Value(bytecode.CallSlot, r.Capability(n.name), r.selection(f), r.Constant(value.Bool(listing)))
+	if key, descending, ok := keyOrder(n); ok {
+		r.intrinsic("%by-key", sorter, r.Constant(key), r.Constant(value.Bool(descending)))
 	}
-	iterator := r.Value(bytecode.CallSlot, r.Capability(n.name), selection, r.Constant(value.Bool(listing)))
-	if key, descending, ok := keyOrder(n); ok && n.form == formSort {
-		r.intrinsic("%by-key", iterator, r.Constant(key), r.Constant(value.Bool(descending)))
-	}
-	told := r.Value(bytecode.Move, 0, r.null())
-	outcome := r.passesOver(n, iterator, told, func(item operand) {
-		if n.form == formSort {
-			r.comparison(n, r.intrinsic("%first", item), r.intrinsic("%rest", item), told, items)
-			return
-		}
-		outer := r.exit
-		r.exit = &exit{told, r.Label()}
-		r.point(n, ".dp", item, items)
-		r.body(n)
-		r.Move(told, r.null())
-		r.Place(r.exit.label)
-		r.exit = outer
+	order := r.Value(bytecode.Move, 0, r.null())
+	outcome := r.passesOver(n, sorter, order, func(sides operand) {
+		r.comparison(n, r.intrinsic("%first", sides), r.intrinsic("%rest", sides), order, items)
 	})
-	switch n.inserting = false; {
-	case n.name == "include":
-		n.sealed = false
-		r.clear(n)
-	case !listing:
+	if n.inserting = false; !listing {
 		r.become(n, outcome, true)
-	case n.name == "map":
-		r.assign(n, content{}, 0)
-		r.listed(n, outcome, r.stray(), true)
-	default:
-		r.assign(n, content{}, 0)
-		r.listed(n, outcome, f.owner, f.leaves && len(f.steps) == 0)
+		return
 	}
+	r.assign(n, content{}, 0)
+	r.listed(n, outcome, f.owner, f.leaves && len(f.steps) == 0)
 }

@@ -10,6 +10,8 @@ import (
 type exit struct {
 	result operand
 	label  compiler.Label
+	// last is the return that ends the body, if there is one.
+	last *node
 }
 
 // noExit is the exit of a condition or an operand, where a return has no agreed meaning.
@@ -84,6 +86,15 @@ func (r *resolver) leave(result operand, nodes bool, slot bytecode.Cap) {
 			r.Move(r.unset, result)
 		}
 		r.Do(bytecode.ReturnIfSet, slot, result)
+		return
+	}
+	if n := r.exit.last; n != nil && n.running {
+		// Nothing follows, so a result that is not set does as well as none.
+		if slot == 0 {
+			r.Move(r.exit.result, result)
+		} else {
+			r.Emit(bytecode.CallMove, slot, r.exit.result, 0, result)
+		}
 		return
 	}
 	stay := r.Label()
