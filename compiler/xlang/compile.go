@@ -30,16 +30,21 @@ type Options struct {
 // Compile compiles a whole program, which must run in a base of its own. The error is a bytecode.Diagnostics.
 // A name that is unknown or not granted is left for the verifier to refuse.
 func Compile(name, source string, o Options) (*bytecode.Program, error) {
-	forms, err := syntax.ReadAll(source)
+	w := newWorkspace(o)
+	defer w.release()
+	w.reader.Reset(source)
+	forms, err := w.reader.All()
 	if err != nil {
 		return nil, err
 	}
-	return compile(&bytecode.Program{Name: name, Source: source}, forms, &o, nil)
+	return w.compile(&bytecode.Program{Name: name, Source: source}, forms, nil)
 }
 
 // CompileForms is Compile for a list of forms that have no text.
 func CompileForms(name string, forms value.Value, o Options) (*bytecode.Program, error) {
-	return compile(&bytecode.Program{Name: name}, syntax.Form{Value: forms}, &o, nil)
+	w := newWorkspace(o)
+	defer w.release()
+	return w.compile(&bytecode.Program{Name: name}, syntax.Form{Value: forms}, nil)
 }
 
 // Site describes the place where a form is about to run.
@@ -77,26 +82,26 @@ const (
 // CompileForm compiles one form for a base that already exists. The program shares the form's data, so it must not
 // serve another run.
 func CompileForm(form syntax.Form, site *Site, o Options) (*bytecode.Program, error) {
-	return compile(new(bytecode.Program), form, &o, site)
+	w := newWorkspace(o)
+	defer w.release()
+	return w.compile(new(bytecode.Program), form, site)
 }
 
 // maxPasses bounds how often a unit is parsed. A pass is repeated if it took for the library's a name that is rebound.
 const maxPasses = 8
 
-func compile(program *bytecode.Program, form syntax.Form, o *Options, site *Site) (*bytecode.Program, error) {
-	var lessons lessons
-	w := workspaces.Get().(*workspace)
-	defer w.release()
+func (w *workspace) compile(program *bytecode.Program, form syntax.Form, site *Site) (*bytecode.Program, error) {
+	o := &w.options
 	for range maxPasses {
-		w.reset()
 		p := &w.parser
-		*p = parser{Options: o, workspace: w, site: site, lessons: &lessons}
+		*p = parser{Options: o, workspace: w, site: site, lessons: &w.learned}
 		if p.unit(form); p.err == nil && !p.mistaken {
 			p.analyse()
 		}
 		if p.err != nil {
 			return nil, p.err
 		} else if p.mistaken {
+			w.reset()
 			continue
 		}
 		program.Language, program.Optimized, program.Dynamic = bytecode.XLang, o.Optimize, p.builds || p.evaluates

@@ -206,8 +206,7 @@ func (p *parser) refer(n *name) *reference {
 
 // enterScope starts a scope, of a new function if f is not nil. Its parameters must be declared next.
 func (p *parser) enterScope(key value.Value, f *function) *scope {
-	s := p.scopeSlab.One()
-	*s = scope{parent: p.scope, function: f, key: key.Pair(), start: p.tick(), region: p.region()}
+	s := p.scopeSlab.New(scope{parent: p.scope, function: f, key: key.Pair(), start: p.tick(), region: p.region()})
 	if p.scope != nil {
 		s.depth = p.scope.depth + 1
 	}

@@ -10,6 +10,11 @@ import (
 // workspace is the memory that a unit is parsed in. It is reused, since for a small unit allocating it would take
 // longer than the rest of the work.
 type workspace struct {
+	options Options
+	reader  syntax.Reader
+	learned lessons
+
+	// The rest is reset for each pass.
 	names         map[string]*name
 	parser        parser
 	scopeSlab     compiler.Slab[scope]
@@ -24,6 +29,12 @@ type workspace struct {
 }
 
 var workspaces = sync.Pool{New: func() any { return &workspace{names: map[string]*name{}} }}
+
+func newWorkspace(o Options) *workspace {
+	w := workspaces.Get().(*workspace)
+	w.options = o
+	return w
+}
 
 // maxNames is the size beyond which a map is quicker to replace than to clear.
 const maxNames = 128
@@ -47,5 +58,7 @@ func (w *workspace) reset() {
 
 func (w *workspace) release() {
 	w.reset()
+	w.reader.Reset("")
+	w.options, w.learned = Options{}, lessons{}
 	workspaces.Put(w)
 }

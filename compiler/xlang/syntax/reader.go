@@ -38,19 +38,37 @@ type Reader struct {
 	// forms is how many have been begun, at any depth.
 	forms int
 	// items holds the elements of the lists that are open.
-	items  []value.Value
+	items []value.Value
+	// places is the latest of the allocations that places come from, as far as it is in use.
 	places []Place
 }
 
 // NewReader returns a reader at the start of source.
 func NewReader(source string) *Reader {
+	r := new(Reader)
+	r.Reset(source)
+	return r
+}
+
+// Reset puts r at the start of source. It reuses the memory of the places that it has given, but not of the values.
+func (r *Reader) Reset(source string) {
+	if cap(r.items) > slabLength {
+		r.items = nil
+	}
+	clear(r.items[:cap(r.items)])
+	clear(r.places)
 	start := len(source) - len(strings.TrimPrefix(source, "\uFEFF"))
-	return &Reader{source: source, offset: start, counted: start, at: value.Position{Line: 1, Column: 1}}
+	*r = Reader{
+		source: source, offset: start, counted: start, at: value.Position{Line: 1, Column: 1},
+		items: r.items[:0], places: r.places[:0],
+	}
 }
 
 // ReadAll returns the list of the forms in source.
-func ReadAll(source string) (Form, error) {
-	r := NewReader(source)
+func ReadAll(source string) (Form, error) { return NewReader(source).All() }
+
+// All returns the list of the forms that are left.
+func (r *Reader) All() (Form, error) {
 	all := r.open(r.position())
 	for {
 		form, err := r.Next()
@@ -106,13 +124,15 @@ func (r *Reader) position() value.Position {
 	return r.at
 }
 
+// slabLength is the most places in one allocation.
+const slabLength = 64
+
 func (r *Reader) place(at value.Position) *Place {
-	if len(r.places) == 0 {
-		r.places = make([]Place, min((len(r.source)-r.offset)/4+4, 64))
+	if len(r.places) == cap(r.places) {
+		r.places = make([]Place, 0, min(max((len(r.source)-r.offset)/4+4, 2*cap(r.places)), slabLength))
 	}
-	place := &r.places[0]
-	place.Position, r.places = at, r.places[1:]
-	return place
+	r.places = append(r.places, Place{Position: at})
+	return &r.places[len(r.places)-1]
 }
 
 // peek returns the byte that far ahead, or a space beyond the end.
