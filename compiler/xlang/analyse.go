@@ -15,7 +15,12 @@ func (p *parser) analyse() {
 			p.excuseSelector(n)
 		}
 	}
-	p.findOperatives()
+	if p.findOperatives(); p.Optimize && !p.shared() {
+		p.reaching = slices.DeleteFunc(p.reaching, p.findSlot)
+	}
+	for _, n := range p.walks {
+		p.findWalk(n)
+	}
 	for _, n := range p.reaching {
 		if n.kind == call {
 			p.findBaseMethod(n)
@@ -39,6 +44,11 @@ func (p *parser) analyse() {
 	}
 	for _, f := range p.functions {
 		f.inlined = f.inlined && !f.scope.open
+	}
+	for _, n := range p.walks {
+		if f := n.body(); f != nil {
+			f.home().loops = true
+		}
 	}
 	for _, f := range p.functions {
 		if env := f.scope.parent.environment(); env != nil && !f.inlined {
@@ -97,6 +107,36 @@ func (p *parser) excuseSelector(n *node) {
 		operand.kind, operand.slot, operand.ref.library = read, "", false
 	}
 	operand.ref.excused = true
+}
+
+// namedSlot returns the slot that a node gives as a value, if it does nothing else.
+func namedSlot(n *node) string {
+	for n != nil && n.kind == sequence && len(n.parts) == 1 {
+		n = n.parts[0]
+	}
+	if n == nil || n.kind != slotValue {
+		return ""
+	}
+	return n.slot
+}
+
+// findSlot makes a slot call of a call of a variable that always holds one plain slot, and reports whether it did.
+func (p *parser) findSlot(n *node) bool {
+	if n.kind != call || n.parts[0].kind != read || n.parts[0].ref.local() == nil {
+		return false
+	}
+	r := n.parts[0].ref
+	name := namedSlot(r.variable.value())
+	if name == "" || usesEnvironment(name) || name == "prim-ref" {
+		return false
+	}
+	slot := p.Signatures(name)
+	if slot.Powers&^bytecode.Loops != 0 || !bytecode.Within(len(n.parts)-1, slot.Min, slot.Max) {
+		return false
+	}
+	n.kind, n.slot, n.parts, r.library = slotCall, name, n.parts[1:], true
+	p.walks = append(p.walks, n)
+	return true
 }
 
 // findBaseMethod makes a slot call of a method on what can only be a Base instance, so that it is verified too.

@@ -17,6 +17,9 @@ func signatures(name string) *bytecode.Signature {
 	if xlang.IsSpecialForm(name) || strings.Contains(" + - < = not eval Base.eval List.map ", " "+name+" ") {
 		return &bytecode.Signature{Name: name, Max: bytecode.Many}
 	}
+	if name == "List.fold" || name == "List.filter" || name == "List.range" {
+		return &bytecode.Signature{Name: name, Min: 2, Max: 3, Powers: bytecode.Loops}
+	}
 	return nil
 }
 
@@ -61,6 +64,13 @@ func TestClosedCode(t *testing.T) {
 		assert.Empty(t, p.Globals)
 		assert.False(t, p.Dynamic)
 	}
+}
+
+func TestListMethodsBecomeLoops(t *testing.T) {
+	p := compile(t, "(def add +) (List fold (fn (_ sum x) (add sum x)) 0 (List filter (fn (_ x) (< x 5)) (List range 0 9)))")
+	assert.Len(t, p.Functions, 1)
+	assert.Equal(t, "SLOTVALUE MOVE MOVE MOVE MOVE (below) JUMPUNLESS < JUMPUNLESS (collect) (plus) (below) JUMPIF "+
+		"JUMPUNLESS NEXT + JUMP (release) RETURN", outline(p, "main"))
 }
 
 func TestAnOperativeOpensOnlyTheScopesThatMeetIt(t *testing.T) {

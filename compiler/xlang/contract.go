@@ -27,7 +27,27 @@ const (
 	Literal  = "(literal)"  // constant: the run's own copy of a constant that holds a vector
 	Content  = "(content)"  // pair: its first, which is of a kind that cannot be a constant
 	Fail     = "(fail)"     // message: raises an engine error
+	Index    = "(index)"    // head i: what calling head on the integer gives if head is a plain list, or else Absent
 )
+
+// The Inherent slots with which compiled code does the work of some library functions itself. A queue starts as nil.
+// Any other can be given to the instruction Next, or to the slots that takesQueue names.
+const (
+	IsPair       = "(pair?)"       // x
+	Rest         = "(rest)"        // pair
+	Below        = "(below)"       // a b: whether one integer is less than another
+	Plus         = "(plus)"        // a b: their sum
+	Elements     = "(elements)"    // sequence, not a pair: nil, or a list of its first elements that ends in a remainder
+	MoreElements = "(more)"        // remainder: the same for the next elements; any other tail fails as improper
+	Collect      = "(collect)"     // queue x: the queue, with x added
+	CollectAll   = "(collect-all)" // queue sequence: the queue, with the elements added
+	Collected    = "(collected)"   // queue: the list of what was added; the queue is not used again
+	Release      = "(release)"     // queue: notes that it is not used again
+	Entries      = "(entries)"     // key value…: an association list of up to MaxEntries
+)
+
+// MaxEntries is the most entries that Entries makes.
+const MaxEntries = 8
 
 // A watch is a global whose name is WatchPrefix, names that each follow a space, and a closing parenthesis. It holds #f
 // until one of the names hides the library's, or comes to hold an operative.

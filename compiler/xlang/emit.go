@@ -251,6 +251,8 @@ func (e *emitter) into(n *node, dst operand) {
 		e.emit(bytecode.SlotValue, n.slot, dst, 0)
 	case slotCall:
 		e.slotCall(n, dst)
+	case walk:
+		e.walk(n, dst)
 	case intrinsic:
 		e.intrinsic(n.slot, dst, e.operands(n, n.parts)...)
 	case call:
@@ -284,6 +286,12 @@ func (e *emitter) into(n *node, dst operand) {
 }
 
 func (e *emitter) slotCall(n *node, dst operand) {
+	if e.unit.Optimize && n.slot == "list" && e.entries(n, dst) {
+		return
+	} else if takesQueue(n.slot) && n.last().gathers() && (n.slot != "apply" || len(n.parts) > 1) {
+		e.consume(n, dst)
+		return
+	}
 	args := e.operands(n, n.parts)
 	if len(args) <= maxFolded && len(n.slot) == 1 && strings.Contains("+-*/%", n.slot) {
 		for ; len(args) > 2; args = args[1:] {
@@ -292,6 +300,23 @@ func (e *emitter) slotCall(n *node, dst operand) {
 	}
 	e.emit(bytecode.CallSlot, n.slot, dst, 0, args...)
 	e.called = true
+}
+
+// entries emits a list of pairs that are written in place, which is how a record is made, or reports that n is not one.
+func (e *emitter) entries(n *node, dst operand) bool {
+	if len(n.parts) == 0 || len(n.parts) > MaxEntries ||
+		slices.ContainsFunc(n.parts, func(entry *node) bool { return entry.kind != slotCall || entry.slot != "pair" }) {
+		return false
+	}
+	e.mark(n.slot)
+	halves := make([]*node, 0, 2*MaxEntries)
+	for _, entry := range n.parts {
+		e.locate(entry)
+		e.mark(entry.slot)
+		halves = append(halves, entry.parts...)
+	}
+	e.intrinsic(Entries, dst, e.operands(n, halves)...)
+	return true
 }
 
 func (e *emitter) field(n *node) operand {

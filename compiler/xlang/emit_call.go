@@ -112,7 +112,13 @@ func (e *emitter) simpleCall(n *node, callee, dst operand) {
 	e.Jump(bytecode.JumpUnlessClosure, 0, other, callee)
 	e.invokeWith(n, dst, callee)
 	e.leave(done)
-	e.place(other)
+	if e.place(other); len(n.parts) == 2 && n.last().kind == constant && n.last().form.Value.IsLong() {
+		element, none := e.computed(Index, callee, e.value(n.last().form.Value)), e.Label()
+		e.Jump(bytecode.JumpSame, 0, none, element, e.value(value.Absent()))
+		e.deliver(element, dst)
+		e.leave(done)
+		e.place(none)
+	}
 	chosen := e.computed(Callee, callee, e.value(n.selector()))
 	e.Jump(bytecode.JumpUnless, 0, whole, chosen)
 	e.invokeWith(n, dst, chosen)

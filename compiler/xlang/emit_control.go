@@ -41,13 +41,25 @@ func (e *emitter) jumpIf(n *node, wanted bool, to compiler.Label, slot string) {
 		}
 		e.Jump(bytecode.Jump, 0, to)
 		e.place(hit)
+	case n.kind == sequence:
+		e.locate(n)
+		last := e.leading(n)
+		e.At = at
+		e.jumpIf(last, wanted, to, slot)
+	case n.kind == checked && !e.scope.open:
+		e.jumpIf(n.parts[0], wanted, to, slot)
 	default:
-		op, test := bytecode.JumpUnless, e.operand(n)
-		if e.At = at; wanted {
-			op = bytecode.JumpIf
-		}
-		e.Jump(op, e.capability(slot), to, test)
+		test := e.operand(n)
+		e.At = at
+		e.Jump(jumpOn(wanted), e.capability(slot), to, test)
 	}
+}
+
+func jumpOn(truth bool) bytecode.Op {
+	if truth {
+		return bytecode.JumpIf
+	}
+	return bytecode.JumpUnless
 }
 
 // settle jumps to a label if any operand of an and or an or, but the last, has that truth.

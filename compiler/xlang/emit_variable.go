@@ -94,6 +94,10 @@ func (e *emitter) bind(s *scope) {
 
 // scoped evaluates a body in a scope whose given variables have arrived.
 func (e *emitter) scoped(s *scope, body *node, dst operand) {
+	e.inScope(s, func() { e.into(body, dst) })
+}
+
+func (e *emitter) inScope(s *scope, emit func()) {
 	outer, visible := e.scope, len(e.visible)
 	if s.open {
 		s.env.register = e.frame(s, e.environment())
@@ -101,7 +105,7 @@ func (e *emitter) scoped(s *scope, body *node, dst operand) {
 		e.bind(s)
 	}
 	e.scope = s
-	e.into(body, dst)
+	emit()
 	e.scope, e.visible = outer, e.visible[:visible]
 }
 

@@ -34,8 +34,10 @@ type parser struct {
 	reaching []*node
 	// operatives has the nodes that may give an operative, and lookups those that may read a field of the input.
 	operatives, lookups []*node
-	functions           []*function
-	arguments           *variable
+	// walks has the calls of slots that may become loops.
+	walks     []*node
+	functions []*function
+	arguments *variable
 
 	// builds is whether the unit has an operative or an eval, and loose whether an operative may be any callee.
 	builds, loose bool

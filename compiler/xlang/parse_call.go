@@ -123,6 +123,9 @@ func (p *parser) libraryCall(u use, signature *bytecode.Signature, tail value.Va
 	case "Assoc.get", "Assoc.get-or", "Assoc.has?":
 		p.lookups = append(p.lookups, n)
 	}
+	if p.Optimize && walkOperands(u.slot) > 0 {
+		p.walks = append(p.walks, n)
+	}
 	if !bytecode.Within(len(n.parts), signature.Min, signature.Max) {
 		n.parts = append([]*node{p.node(slotValue, u.Form, u.slot)}, n.parts...)
 		n.kind, n.slot = call, ""

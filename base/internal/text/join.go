@@ -1,7 +1,6 @@
 package text
 
 import (
-	"cmp"
 	"strconv"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -15,14 +14,13 @@ func JoinValues(m *value.Meter, selections []value.Value, separator string) (str
 			return short, m.Alloc(len(short))
 		}
 	}
-	// One pass measures and another writes, so that only the result is allocated.
-	j := joiner{Builder: Builder{Meter: m}, separator: separator}
-	if err := j.pass(selections); err != nil || !j.Reserve(j.size) {
-		return "", cmp.Or(err, j.err)
-	}
-	j.writing, j.between = true, ""
-	if err := j.pass(selections); err != nil {
-		return "", err
+	j := Joiner{Builder: Builder{Meter: m}, Separator: separator}
+	for j.Pass() {
+		for _, selection := range selections {
+			if err := selection.Resolved(m, j.value); err != nil {
+				return "", err
+			}
+		}
 	}
 	return j.Text()
 }
@@ -50,45 +48,77 @@ func ConcatShort(values []value.Value) (string, bool) {
 	return string(joined), true
 }
 
-type joiner struct {
+// Joiner puts a separator between pieces. It is given them twice, in a loop over Pass: first to measure and then to
+// write, so that only the result is allocated. Pieces that are few and short need only the first pass.
+type Joiner struct {
 	Builder
-	// between is what goes before the next item: nothing at first, and then the separator.
-	separator, between string
-	size               int
-	writing            bool
+	Separator string
+	// passes counts those that have begun, pieces those of this pass, and size their bytes with the separators.
+	passes, pieces, size int
+	// waiting[:filled] has short pieces that are not yet in the Builder.
+	filled  int
+	waiting [1024]byte
 }
 
-func (j *joiner) pass(selections []value.Value) error {
-	for _, selection := range selections {
-		if err := selection.Resolved(j.Meter, j.item); err != nil {
+// Pass begins a pass, or reports that the text is complete or has failed.
+func (j *Joiner) Pass() bool {
+	if j.passes++; j.passes == 1 {
+		return true
+	} else if j.passes == 2 && j.Reserve(j.size) && j.filled < j.size {
+		j.pieces, j.size, j.filled = 0, 0, 0
+		return true
+	}
+	j.flush()
+	return false
+}
+
+// Piece adds a piece. The caller charges for finding it.
+func (j *Joiner) Piece(s string) {
+	separator := j.Separator
+	if j.pieces++; j.pieces == 1 {
+		separator = ""
+	}
+	size := len(separator) + len(s)
+	if j.size += size; j.passes > 1 && size > len(j.waiting)-j.filled {
+		j.flush()
+	}
+	switch room := j.waiting[j.filled:]; {
+	case size > len(room) && j.passes > 1:
+		j.Add(separator)
+		j.Add(s)
+		j.Spend(size / copiedPerFuel)
+	case size > len(room):
+	case len(separator) == 1:
+		room[0] = separator[0]
+		j.filled += 1 + copy(room[1:], s)
+	default:
+		j.filled += copy(room, separator) + copy(room[len(separator):], s)
+	}
+}
+
+// copiedPerFuel is the rate for filling memory that has been paid for, which lets the deadline be noticed meanwhile.
+const copiedPerFuel = 32
+
+func (j *Joiner) flush() {
+	_, _ = j.Write(j.waiting[:j.filled]) // the error is kept
+	j.Spend(j.filled / copiedPerFuel)
+	j.filled = 0
+}
+
+func (j *Joiner) value(v value.Value) (err error) {
+	switch s := v.Str(); {
+	case v.IsString():
+		j.Piece(s)
+	case v.IsWhole():
+		digits := strconv.AppendInt(make([]byte, 0, longestWhole), v.Int64(), 10)
+		j.Piece(string(digits))
+		j.Spend(len(digits))
+	default:
+		if s, err = Of(j.Meter, v); err != nil {
 			return err
 		}
+		j.Piece(s)
 	}
-	return nil
-}
-
-func (j *joiner) item(v value.Value) (err error) {
-	if s := v.Str(); v.IsString() && len(j.between) == 1 && len(s) < 64 {
-		if j.size += 1 + len(s); j.writing {
-			j.AddByte(j.between[0])
-			j.Add(s)
-		}
-		j.Spend(2)
-		return j.err
-	}
-	s, digits := "", make([]byte, 0, longestWhole)
-	if v.IsWhole() {
-		digits = strconv.AppendInt(digits, v.Int64(), 10)
-	} else if s, err = Of(j.Meter, v); err != nil {
-		return err
-	}
-	size := len(j.between) + len(s) + len(digits)
-	if j.writing {
-		j.Add(j.between)
-		j.Add(s)
-		_, _ = j.Write(digits) // the error is kept
-	}
-	j.size, j.between = j.size+size, j.separator
-	j.Spend(2 + len(digits) + size/64)
+	j.Spend(2)
 	return j.err
 }

@@ -60,11 +60,11 @@ func TestEntitiesThatStay(t *testing.T) {
 	assert.Equal(t, stay+"A\u0080", textOf(t, "html-decode", str(stay+"&#X41;&#128;")))
 }
 
-func TestSplitFillsManySlabs(t *testing.T) {
+func TestSplitGivesEveryPiece(t *testing.T) {
 	for count := range 50 {
-		holder, err := call(t, find("split"), str(strings.Repeat("ab, ", count)), str(" "), value.Nil, str(","))
+		pieces, err := call(t, find("split"), str(strings.Repeat("ab, ", count)), str(" "), value.Nil, str(","))
 		require.NoError(t, err)
-		assert.Equal(t, strings.Repeat("ab", count), textOf(t, "concat", value.ChildrenOf(holder.Match())))
+		assert.Equal(t, strings.Repeat("ab", count), textOf(t, "concat", pieces.Vector().Items...))
 	}
 }
 

@@ -39,6 +39,7 @@ func inherent() []vm.Slot {
 		part(xlang.Method, 2, 2, methodRef),
 		part(xlang.Literal, 1, 1, literal),
 		part(xlang.Fail, 1, 1, fail),
+		part(xlang.Index, 2, 2, index),
 	}
 }
 
@@ -114,18 +115,44 @@ func template(t *vm.Thread, args []value.Value) (result value.Value, err error) 
 		if result, err = list(t, items[i+1:], result); err != nil {
 			return value.Nil, err
 		}
-		spliced, tail, err := spread(t, items[i])
-		if err != nil {
-			return value.Nil, err
-		} else if !tail.IsNil() {
-			return value.Nil, object.Fail("type", "unquote-splicing: not a list")
-		}
-		if result, err = list(t, spliced, result); err != nil {
+		if result, err = splice(t, items[i], result); err != nil {
 			return value.Nil, err
 		}
 		items = items[:i]
 	}
 	return list(t, items, result)
+}
+
+// splice copies a list in front of a tail, a few pairs at a time.
+func splice(t *vm.Thread, spliced, tail value.Value) (head value.Value, _ error) {
+	end := &head
+	for few := make([]value.Value, 0, fewValues); spliced.Pair() != nil; few = few[:0] {
+		for p := spliced.Pair(); p != nil && len(few) < fewValues; p = spliced.Pair() {
+			few, spliced = append(few, p.First), p.Rest
+		}
+		part, err := list(t, few, value.Nil)
+		if err != nil {
+			return value.Nil, err
+		}
+		for *end = part; !end.IsNil(); {
+			end = &end.Pair().Rest
+		}
+	}
+	if !spliced.IsNil() {
+		return value.Nil, object.Fail("type", "unquote-splicing: not a list")
+	}
+	*end = tail
+	return head, nil
+}
+
+// fewValues is how many values a slot gathers on its own stack.
+const fewValues = 16
+
+func index(t *vm.Thread, args []value.Value) (value.Value, error) {
+	if args[0].Pair() == nil || !object.HandlerOf(t, args[0], object.OnCall).IsNil() {
+		return value.Absent(), nil
+	}
+	return element(t, args[0], args[1:])
 }
 
 func caseKey(_ *vm.Thread, args []value.Value) (value.Value, error) { return xlang.KeyOf(args[0]), nil }

@@ -30,6 +30,16 @@ var (
 		"(do (def F (fn (_ V) B N)) (def F (fn (_ V V) N)) N)", "(do (set! F (fn (_ V) N)) N)",
 		"(do (def h (fn (_ i) (if (< i 1) N (k (- i 1))))) B (def k (fn (_ i) (if (< i 1) N (h (- i 1))))) (h 2))",
 		"(do (def h (fn (_ i V) (if (< i 1) N (h (- i 1) N)))) (h 2 N))",
+		"(List fold (fn (_ V V) B N) N (list N N))", "(List fold (fn (_ V V) N) N (List range (% N 2) (% N 4)))",
+		"(List fold F N (Vector of N N))", "(List sum (List map (fn (_ V) B N) (List range 0 2)))",
+		"(do (List for-each (fn (_ V) B (set! V N)) (list N N)) N)", "(List count-if (fn (_ V) B E) (list N N))",
+		"(List sum (List filter (fn (_ V) B E) (list N N)))", "(List sum (List reject F (list N N)))",
+		"(List sum (List flat-map (fn (_ V) (when E (list N V))) (list N N)))",
+		"(or (List find (fn (_ V) B E) (List range 0 3)) N)", "((list N N) 1)",
+		"(List fold (fn (_ V F) (F V)) N (List map (fn (_ V) B (fn (_ V) N)) (list N N)))",
+		"(List fold (fn (go i V) (if (> i 0) (go (- i 1) N) (% V 2))) 1 (list N N))",
+		"(List length (List filter (fn (_ V) E) (List map F (List flat-map (fn (_ V) (list V N)) (list N N)))))",
+		"(apply + N (List map (fn (_ V) N) (List range 0 (* 4 (% N 3)))))", "(let ((F -)) B N)", "(do (def F (method-ref Num abs)) N)", "(Assoc get 'y (list (pair 'x N) (pair 'y N)))",
 		"(let ((list N)) (+ list N))", "((fn (_) (def F (fn (_) (first (list N)))) B (def first (fn (_ V) N)) (F)))",
 	}
 	otherPatterns = []string{
@@ -37,6 +47,10 @@ var (
 		"(display N)", "(write E)", "(list E E)", "(pair E E)", "`(x ,E ,@(list E) . ,E)", "(if E (def V N))", "(null? E)",
 		"(fn (_ V . V) B)", "((fn V B) E)", "(guard (e e) (first E))", "(guard (e e) (error E))", "(V E)", "(N inc)", "()", "#f",
 		"'x", "(def V N)", "(set! V N)", "(%seq E E)", "(Vector set! 0 N #(1))",
+		"(List any? (fn (_ V) B E) E)", "(List all? (fn (_ V) E) (list E N))", "(List none? F (list N))",
+		"(List sort-by F (List map (fn (_ V) N) (list N N)))", `(Str join "," (List map (fn (_ x) (Str str N)) E))`,
+		"(List map (fn (_ V) E) E)", "(List map (fn (_ x) x) (List range 0 E))", `(List map (fn (_ x) (list x N)) "aé")`,
+		"(guard (e e) (List for-each (fn (_ V) (display V)) (pair N E)))",
 	}
 	// These make code at run time.
 	openPatterns = []string{

@@ -72,9 +72,27 @@ func evaluate(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return env.evaluate(t, args[0])
 }
 
-func applyToList(t *vm.Thread, args []value.Value) (value.Value, error) {
+func applyToList(t *vm.Thread, args []value.Value) (_ value.Value, err error) {
 	last := max(len(args)-1, 1)
-	values, tail, err := spread(t, argument(args, last), args[1:last]...)
+	rest, few := argument(args, last), make([]value.Value, 0, fewValues/2)
+	if q, ok := value.As[*vm.Queue](rest); ok {
+		if front, items := q.Contents(); front.IsNil() && last+len(items) <= cap(few) {
+			few = append(append(few, args[1:last]...), items...)
+			q.Release(t)
+			return t.TailCall(args[0], few...)
+		} else if rest, err = q.List(t); err != nil {
+			return value.Nil, err
+		}
+	} else if tail := rest; last <= cap(few) {
+		few = append(few, args[1:last]...)
+		for p := tail.Pair(); p != nil && len(few) < cap(few); p = tail.Pair() {
+			few, tail = append(few, p.First), p.Rest
+		}
+		if tail.IsNil() {
+			return t.TailCall(args[0], few...)
+		}
+	}
+	values, tail, err := spread(t, rest, args[1:last]...)
 	if err != nil {
 		return value.Nil, err
 	} else if !tail.IsNil() {

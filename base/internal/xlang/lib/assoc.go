@@ -11,9 +11,9 @@ func declareAssoc(c *catalogue) {
 		return func(t *vm.Thread, args []value.Value) (value.Value, error) { return eachEntry(t, args[0], f) }
 	}
 	c.add("Assoc", row{"get", "key alist", "Gives the value of a key, by eq?, or nil.", assocGet})[0].Fast = vm.FastLookup
+	c.add("Assoc", row{"has?", "key alist", "Tests whether a key has an entry.", assocHas})[0].Fast = vm.FastHas
 	c.add("Assoc",
 		row{"get-or", "default key alist", "Gives the value of a key, or a default if it has no entry.", assocGetOr},
-		row{"has?", "key alist", "Tests whether a key has an entry.", assocHas},
 		row{"entry", "key alist", "Gives the (key . value) pair, by eq?, or nil.", assocEntry(identical)},
 		row{"find", "key alist", "Gives the (key . value) pair, by equal?, or nil.", assocEntry(equal)},
 		row{"del", "key alist", "Leaves out the entries of a key.", assocDel},

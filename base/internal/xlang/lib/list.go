@@ -10,22 +10,32 @@ import (
 
 // declareListParts declares the List methods that make lists and take them apart.
 func declareListParts(c *catalogue) {
-	at := func(index int64) vm.Func {
-		return func(t *vm.Thread, args []value.Value) (value.Value, error) { return element(t, index, args[0]) }
+	// The instructions for second and third charge nothing for their steps.
+	at := func(index int) vm.Func {
+		return func(_ *vm.Thread, args []value.Value) (value.Value, error) {
+			p := args[0].Pair()
+			for i := 0; i < index && p != nil; i++ {
+				p = p.Rest.Pair()
+			}
+			if p == nil {
+				return value.Nil, errIndex
+			}
+			return p.First, nil
+		}
 	}
+	c.add("List", row{"second", "l:list", "Gives the second element.", at(1)})[0].Fast = vm.FastItem1
+	c.add("List", row{"third", "l:list", "Gives the third element.", at(2)})[0].Fast = vm.FastItem2
+	c.add("List", row{"empty?", "x", "Tests for nil.", test(value.Value.IsNil)})[0].Fast = vm.FastIsNil
+	c.add("List", row{"prepend", "x list", "Puts x in front.", pair})[0].Fast = vm.FastCons
 	c.add("List",
 		row{"of", "x…", "Makes a list.", list},
 		row{"from-seq", "sequence", "Lists the elements of a list, a vector or a string.", fromSequence},
-		row{"prepend", "x list", "Puts x in front.", pair},
 		row{"range", "from:int end:int", "Lists the integers up to end, which is left out.", listRange},
 		row{"repeat", "n:int x", "Lists x, n times.", repeat},
 		row{"list?", "x", "Tests for a proper list or nil.", isList},
-		row{"empty?", "x", "Tests for nil.", test(value.Value.IsNil)},
 		row{"length", "sequence", "Counts the elements.", length},
 		row{"ref", "i:int l:list", "Gives an element; a negative index counts from the end.", listRef},
-		row{"second", "l:list", "Gives the second element.", at(1)},
-		row{"third", "l:list", "Gives the third element.", at(2)},
-		row{"last", "l:list", "Gives the last element.", at(-1)},
+		row{"last", "l:list", "Gives the last element.", lastElement},
 		row{"init", "l:list", "Lists all but the last element.", listInit},
 		row{"append", "list…", "Joins lists.", listAppend},
 		row{"reverse", "sequence", "Lists the elements backwards.", reverse},
@@ -95,6 +105,10 @@ func length(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 func listRef(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return element(t, args[0].Int64(), args[1])
+}
+
+func lastElement(t *vm.Thread, args []value.Value) (value.Value, error) {
+	return element(t, -1, args[0])
 }
 
 func element(t *vm.Thread, index int64, list value.Value) (value.Value, error) {

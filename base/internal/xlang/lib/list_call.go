@@ -14,24 +14,26 @@ func declareListCalls(c *catalogue) {
 			return op.over(over(t, args[0]), value.Long(identity))
 		}
 	}
-	c.add("List",
+	looping(c.add("List",
 		row{"map", "f sequence more…", "Lists f of each element, or of those of several lists in step.", listMap},
 		row{"for-each", "f sequence more…", "Calls f on each element, or on those of several lists in step.", forEach},
 		row{"flat-map", "f sequence", "Joins the lists that f gives.", flatMap},
 		row{"filter", "p sequence", "Lists the elements that pass.", filter(true)},
 		row{"reject", "p sequence", "Lists the elements that fail.", filter(false)},
-		row{"partition", "p list", "Lists what filter and reject give.", partition},
 		row{"fold", "f initial sequence", "Combines from the left, calling (f so-far element).", fold},
-		row{"fold-right", "f initial sequence", "Combines from the right, calling (f so-far element).", foldRight},
-		row{"reduce", "f sequence", "Folds, starting with the first element.", reduce},
-		row{"scan", "f initial sequence", "Lists every value of a fold.", scan},
-		row{"sum", "sequence", "Adds the elements.", total(plus, 0)},
-		row{"product", "sequence", "Multiplies the elements.", total(times, 1)},
 		row{"any?", "p sequence", "Tests whether an element passes.", quantifier(true, true)},
 		row{"all?", "p sequence", "Tests whether every element passes.", quantifier(false, false)},
 		row{"none?", "p sequence", "Tests whether no element passes.", quantifier(true, false)},
 		row{"count-if", "p sequence", "Counts the elements that pass.", countIf},
 		row{"find", "p sequence", "Gives the first element that passes, or nil.", find},
+	))
+	c.add("List",
+		row{"partition", "p list", "Lists what filter and reject give.", partition},
+		row{"fold-right", "f initial sequence", "Combines from the right, calling (f so-far element).", foldRight},
+		row{"reduce", "f sequence", "Folds, starting with the first element.", reduce},
+		row{"scan", "f initial sequence", "Lists every value of a fold.", scan},
+		row{"sum", "sequence", "Adds the elements.", total(plus, 0)},
+		row{"product", "sequence", "Multiplies the elements.", total(times, 1)},
 		row{"find-index", "p sequence", "Gives the index of the first element that passes, or nil.", findIndex},
 		row{"take-while", "p l:list", "Lists the leading elements that pass.", leading(take)},
 		row{"drop-while", "p l:list", "Gives what follows the leading elements that pass.", leading(drop)},
@@ -187,8 +189,10 @@ func foldOver(f value.Value, c cursor, total value.Value) (_ value.Value, err er
 	if fast := instructionOf(f); fast >= vm.FastAdd && fast <= vm.FastModulo {
 		return operator(fast-vm.FastAdd).over(c, total)
 	}
+	combine := c.t.Callback(f, 2)
+	defer combine.End()
 	for item := range c.all() {
-		if total, err = c.t.Call(f, total, item); err != nil {
+		if total, err = combine.Call(total, item); err != nil {
 			return value.Nil, err
 		}
 	}
@@ -305,7 +309,9 @@ func generate(t *vm.Thread, n int64, next func(index int64) (value.Value, error)
 }
 
 func listTimes(t *vm.Thread, args []value.Value) (value.Value, error) {
-	return generate(t, args[0].Int64(), func(i int64) (value.Value, error) { return t.Call(args[1], value.Long(i)) })
+	f := t.Callback(args[1], 1)
+	defer f.End()
+	return generate(t, args[0].Int64(), func(i int64) (value.Value, error) { return f.Call(value.Long(i), value.Nil) })
 }
 
 func iterate(t *vm.Thread, args []value.Value) (value.Value, error) {

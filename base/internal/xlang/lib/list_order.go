@@ -54,7 +54,8 @@ func sort(t *vm.Thread, args []value.Value) (value.Value, error) {
 	if err != nil {
 		return value.Nil, err
 	}
-	s := sorter{t: t, keys: items.Items, before: args[0], builtin: instructionOf(args[0])}
+	s := sorter{t: t, keys: items.Items, before: t.Callback(args[0], 2), builtin: instructionOf(args[0])}
+	defer s.before.End()
 	return s.arrange(items.Items)
 }
 
@@ -64,11 +65,16 @@ func withKeys(t *vm.Thread, args []value.Value) (items, keys []value.Value, err 
 	if err != nil {
 		return nil, nil, err
 	}
-	made, err := build(t, int64(len(all.Items)), func(i int) (value.Value, error) { return t.Call(args[0], all.Items[i]) })
+	made, err := newVector(t, int64(len(all.Items)))
 	if err != nil {
 		return nil, nil, err
 	}
-	return all.Items, made.Vector().Items, nil
+	f := t.Callback(args[0], 1)
+	defer f.End()
+	for i := 0; i < len(all.Items) && err == nil; i++ {
+		made.Items[i], err = f.Call(all.Items[i], value.Nil)
+	}
+	return all.Items, made.Items, err
 }
 
 func sortBy(t *vm.Thread, args []value.Value) (value.Value, error) {
@@ -149,8 +155,10 @@ func (g *grouping) add(t *vm.Thread, key, item value.Value) error {
 func groupBy(t *vm.Thread, args []value.Value) (value.Value, error) {
 	g, c := &grouping{seen: set{t: t}}, over(t, args[1])
 	t.Keep(value.Of(g))
+	f := t.Callback(args[0], 1)
+	defer f.End()
 	for item := range c.all() {
-		key, err := t.Call(args[0], item)
+		key, err := f.Call(item, value.Nil)
 		if err == nil {
 			err = g.add(t, key, item)
 		}

@@ -16,11 +16,11 @@ func declarePairs(c *catalogue) {
 	c.fast(vm.FastSame, row{"eq?", "a b", "Tests for one object, or integers or characters of one value.", pure(eq)})
 	c.fast(vm.FastSame, row{"same?", "a b", "Tests for one object.", pure(same)})
 	c.fast(vm.FastEqual, row{"equal?", "a b", "Compares numbers, strings, lists and vectors by content.", isEqual})
+	c.fast(vm.FastIsAtom, row{"atom?", "x", "Tests for anything but a pair.", test(isAtom)})
+	c.fast(vm.FastIsString, row{"str?", "x", "Tests for a string.", isKind(value.KindString)})
+	c.fast(vm.FastIsSymbol, row{"symbol?", "x", "Tests for a symbol.", isKind(value.KindSymbol)})
 	c.add("",
 		row{"list", "x…", "Makes a list.", list},
-		row{"atom?", "x", "Tests for anything but a pair.", test(func(v value.Value) bool { return v.Pair() == nil })},
-		row{"str?", "x", "Tests for a string.", isKind(value.KindString)},
-		row{"symbol?", "x", "Tests for a symbol.", isKind(value.KindSymbol)},
 		row{"char?", "x", "Tests for a character.", isKind(value.KindChar)},
 		row{"boolean?", "x", "Tests for #t or #f.", isKind(value.KindBool)},
 		row{"number?", "x", "Tests for an integer or a float.", test(object.IsNumber)},
@@ -53,6 +53,7 @@ func rest(_ *vm.Thread, args []value.Value) (value.Value, error) {
 func eq(args []value.Value) value.Value   { return value.Bool(object.Eq(args[0], args[1])) }
 func same(args []value.Value) value.Value { return value.Bool(value.Same(args[0], args[1])) }
 
+func isAtom(v value.Value) bool      { return v.Pair() == nil }
 func isFalse(v value.Value) bool     { return !object.Truth(v) }
 func isOperative(v value.Value) bool { return object.Is(v, object.OperativeType) }
 

@@ -19,7 +19,7 @@ const (
 	pollEvery = 1 << 16
 )
 
-// cursor goes through a list, a vector or the characters of a string, and pays for each step.
+// cursor goes through a list, a vector, a queue or the characters of a string, and pays for each step.
 type cursor struct {
 	t *vm.Thread
 	// rest is what is left of a list.
@@ -37,6 +37,9 @@ func over(t *vm.Thread, sequence value.Value) cursor {
 		return cursor{t: t, items: v.Items, current: hold(t, value.Nil)}
 	} else if sequence.IsString() {
 		return cursor{t: t, text: sequence.Str()}
+	} else if q, ok := sequence.Object().(*vm.Queue); ok {
+		front, items := q.Contents()
+		return cursor{t: t, rest: front, items: items}
 	}
 	return cursor{t: t, rest: sequence}
 }
@@ -48,6 +51,9 @@ func (c *cursor) all() iter.Seq[value.Value] {
 			var item value.Value
 			if p := c.rest.Pair(); p != nil && c.t.Fuel >= stepCost {
 				item, c.rest = p.First, p.Rest
+				c.t.Fuel -= stepCost
+			} else if len(c.items) > 0 && p == nil && c.current == nil && c.t.Fuel >= stepCost {
+				item, c.items = c.items[0], c.items[1:]
 				c.t.Fuel -= stepCost
 			} else if c.rest.IsNil() && len(c.items)+len(c.text) == 0 {
 				return
@@ -68,20 +74,23 @@ func (c *cursor) next() (item value.Value, more bool) {
 	case p != nil:
 		item, c.rest = p.First, p.Rest
 	case len(c.items) > 0:
-		item, c.items = c.items[0], c.items[1:]
-		c.current.Value.Set(item)
+		if item, c.items = c.items[0], c.items[1:]; c.current != nil {
+			c.current.Value.Set(item)
+		}
 	case c.text != "":
 		r, size := utf8.DecodeRuneInString(c.text)
 		item, c.text = value.Char(r), c.text[size:]
 	case c.rest.IsNil():
 		return item, false
 	default:
-		c.err = object.Fail("type", "List fold: improper list")
+		c.err = improperList()
 		return item, false
 	}
 	c.err = c.t.Spend(stepCost)
 	return item, c.err == nil
 }
+
+func improperList() error { return object.Fail("type", "List fold: improper list") }
 
 // count returns how many elements a sequence has.
 func count(t *vm.Thread, sequence value.Value) (int, error) {
@@ -147,8 +156,6 @@ func builderFor(t *vm.Thread, list value.Value) builder {
 	return b
 }
 
-var blank [slab]value.Value
-
 func (b *builder) add(item value.Value) error {
 	if b.free == nil {
 		if err := b.grow(item); err != nil {
@@ -163,7 +170,7 @@ func (b *builder) add(item value.Value) error {
 
 func (b *builder) grow(item value.Value) error {
 	size := cmp.Or(b.size, 4)
-	pairs := value.List(blank[:size], value.Nil)
+	pairs := value.Blanks(size)
 	b.free, b.size = pairs.Pair(), min(max(2*size, 4), slab)
 	if b.free.First = item; b.last == nil {
 		b.head = pairs

@@ -22,7 +22,7 @@ func Slots() []vm.Slot {
 	for _, declare := range [...]func(*catalogue){
 		declarePairs, declareOperators, declareNum, declareFloat, declareFn, declareListParts, declareListCalls,
 		declareListOrder, declareAssoc, declareVector, declareErr, declareTypes, declareReflection, declareConvert,
-		declareStrings, declareChar, declareRegex, declareIo, declareTokenizer,
+		declareStrings, declareChar, declareRegex, declareIo, declareTokenizer, declareInherent,
 	} {
 		declare(&c)
 	}
@@ -77,6 +77,13 @@ func (c *catalogue) fast(instruction vm.Fast, r row) *vm.Slot {
 func inGroup(group string, slots []vm.Slot) {
 	for i := range slots {
 		slots[i].Group = group
+	}
+}
+
+// looping lets compiled code turn calls of the slots into loops.
+func looping(slots []vm.Slot) {
+	for i := range slots {
+		slots[i].Powers |= bytecode.Loops
 	}
 }
 
@@ -138,18 +145,33 @@ func (p *parameters) declare(index int, typeName string, repeats bool) {
 
 // checked tests a slot's arguments, and gives its faults their name.
 func checked(name string, p parameters, run vm.Func) vm.Func {
-	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
-		for i := 0; i < len(args) && i < p.checks; i++ {
-			if want := p.types[min(i, len(p.types)-1)]; want != nil && want.kinds>>(args[i].Kind()&63)&1 == 0 {
-				return value.Nil, want.mismatch.in(name)
+	// Most slots test no more than their first argument, which needs no loop.
+	first, others := uint64(math.MaxUint64), p.checks > 1
+	if p.types[0] != nil {
+		first = p.types[0].kinds
+	}
+	return func(t *vm.Thread, args []value.Value) (result value.Value, err error) {
+		if others || len(args) > 0 && first>>(args[0].Kind()&63)&1 == 0 {
+			if f := p.mismatch(args); f != nil {
+				return value.Nil, f.in(name)
 			}
 		}
-		result, err := run(t, args)
-		if f, ok := err.(*fault); ok { //nolint:errorlint // never wrapped
-			return value.Nil, f.in(name)
+		if result, err = run(t, args); err != nil {
+			if f, ok := err.(*fault); ok { //nolint:errorlint // never wrapped
+				return value.Nil, f.in(name)
+			}
 		}
 		return result, err
 	}
+}
+
+func (p parameters) mismatch(args []value.Value) *fault {
+	for i, arg := range args[:min(len(args), p.checks)] {
+		if want := p.types[min(i, len(p.types)-1)]; want != nil && want.kinds>>(arg.Kind()&63)&1 == 0 {
+			return want.mismatch
+		}
+	}
+	return nil
 }
 
 func (f *fault) in(slot string) error {

@@ -33,7 +33,10 @@ func oddValues(t *vm.Thread) []value.Value {
 	cycle := &value.Vector{Items: make([]value.Value, 1)}
 	cycle.Items[0] = value.OfVector(cycle)
 	one, key := value.Long(1), value.Symbol("line")
+	queue, _ := t.Queue()
+	_ = queue.Push(t, one)
 	return []value.Value{
+		value.Of(queue), value.Of(&remainder{sequence: value.String("é"), offset: 1}),
 		value.Nil, value.Absent(), value.Bool(false), value.Long(0), one, value.Long(-1), value.Long(3),
 		value.Long(math.MaxInt64), value.Long(math.MinInt64), value.Int(2), value.NarrowDecimal(15, 1),
 		value.Double(2.5), value.Double(math.NaN()), value.Double(math.Inf(-1)), value.Char('é'), value.Char(-1),
@@ -109,7 +112,9 @@ func TestSlotsAreDeclaredOnceAndExplained(t *testing.T) {
 	seen := map[string]bool{}
 	for _, slot := range Slots() {
 		assert.False(t, seen[slot.Name], slot.Name)
-		assert.Regexp(t, `^[A-Z].*\.$`, slot.Help, slot.Name)
+		if !slot.Has(bytecode.Inherent) {
+			assert.Regexp(t, `^[A-Z].*\.$`, slot.Help, slot.Name)
+		}
 		seen[slot.Name] = true
 	}
 }

@@ -2,6 +2,7 @@ package lib
 
 import (
 	"github.com/xlc-vm/xlc/base/internal/ranking"
+	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -13,7 +14,7 @@ type sorter struct {
 	t    *vm.Thread
 	keys []value.Value
 	// before is the script's function, and builtin the instruction that it agrees with, if any.
-	before  value.Value
+	before  vm.Callback
 	builtin vm.Fast
 }
 
@@ -81,7 +82,8 @@ func (s *sorter) merge(out, left, right []int) error {
 
 func (s *sorter) precedes(a, b value.Value) (bool, error) {
 	if s.builtin != vm.FastLess {
-		return holds(s.t, s.before, a, b)
+		answer, err := s.before.Call(a, b)
+		return object.Truth(answer), err
 	}
 	if err := s.t.Spend(4 * stepCost); err != nil {
 		return false, err

@@ -161,34 +161,24 @@ func display(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return text.Result(object.Text(t, object.Display, args...))
 }
 
-// join measures in one pass and writes in another, so that only the result is allocated.
 func join(t *vm.Thread, args []value.Value) (value.Value, error) {
-	separator, size := args[0].Str(), 0
-	for rest := args[1]; !rest.IsNil(); {
-		p := rest.Pair()
-		if p == nil {
-			return value.Nil, errNotList
-		} else if !p.First.IsString() {
-			return value.Nil, errNotString
-		} else if err := t.Spend(2 * stepCost); err != nil {
-			return value.Nil, err
-		}
-		size, rest = size+len(separator)+len(p.First.Str()), p.Rest
+	if args[1].Vector() != nil || args[1].IsString() {
+		return value.Nil, errNotList
 	}
-	b := text.Builder{Meter: &t.Meter}
-	b.Reserve(size - len(separator))
-	for p := args[1].Pair(); p != nil && b.Err() == nil; {
-		s := p.First.Str()
-		if b.Add(s); len(s)+len(separator) > vm.ShortText {
-			b.Spend((len(s) + len(separator)) / copiedPerFuel)
+	j := text.Joiner{Builder: text.Builder{Meter: &t.Meter}, Separator: args[0].Str()}
+	for j.Pass() {
+		pieces := over(t, args[1])
+		for piece := range pieces.all() {
+			if !piece.IsString() {
+				return value.Nil, errNotString
+			}
+			j.Piece(piece.Str())
 		}
-		if p = p.Rest.Pair(); p != nil && len(separator) == 1 {
-			b.AddByte(separator[0])
-		} else if p != nil {
-			b.Add(separator)
+		if pieces.err != nil {
+			return value.Nil, cmp.Or(t.Halted(), error(errNotList))
 		}
 	}
-	return text.Result(b.Text())
+	return text.Result(j.Text())
 }
 
 func (u unit) split(t *vm.Thread, args []value.Value) (_ value.Value, err error) {
