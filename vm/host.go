@@ -58,7 +58,7 @@ type Limits struct {
 	Memory int64
 	// Depth bounds the calls that are under way at once.
 	Depth int64
-	// Output bounds the bytes printed and logged.
+	// Output bounds the bytes printed, logged and written to files.
 	Output  int64
 	Timeout time.Duration
 }

@@ -22,7 +22,7 @@ type instr struct {
 	count int32
 	k     value.Value
 	run   Func
-	// ends is value.Ends of the name K.
+	// ends is value.Ends of the text K.
 	ends uint64
 }
 
@@ -97,6 +97,7 @@ const (
 	opAtLeastK
 	opEqual  // test B against C, as Hyperlambda's eq does
 	opEqualK //
+	opIsText // test B against K, a string of up to 8 bytes
 	opSame   // test B against C, as x-lang's eq? does
 	opSameK  //
 	opIsNil  // test whether B is null
@@ -122,6 +123,7 @@ const (
 	opJumpXTruth    // the same for any B, by x-lang's rule
 	opJumpIs        // jump if whether B is C, which is no symbol, is mask
 	opJumpIsK       //
+	opJumpPresent   // jump if none of the first count registers is Absent
 	opJumpNoClosure // jump unless B is a closure
 	opLoopNext      // A := the next sibling of the cursor B, and jump
 	opCaptured      // A := captured value number jump
@@ -146,6 +148,9 @@ const (
 const opMask opcode = 127
 
 var _ = opMask - opInvoke - 1
+
+// onlyText, as the count of opEqual, leaves anything but two strings to the step.
+const onlyText = -1
 
 // The outcomes of a test. One that only asks a question has equal for yes and unequal for no.
 const (

@@ -12,7 +12,7 @@ import (
 // compute on registers, and code that has done nothing else can be abandoned and run again in the usual way.
 
 // Registers is room for the arguments of a leaf, and for its work.
-type Registers [24]value.Value
+type Registers [20]value.Value
 
 // isLeaf reports whether f, whose scratch registers start there, runs straight through without needing a thread.
 func (f *Function) isLeaf(scratch int) bool {

@@ -20,6 +20,7 @@ var spellings = [...]string{
 	opEqual: "equal B M C T", opEqualK: "equal B M K T", opSame: "same B M C T", opSameK: "same B M K T",
 	opIsNil: "is-nil B M T", opIsPair: "is-pair B M T", opNot: "not B M T", opExists: "exists B M T",
 	opFirst: "first A B", opRest: "rest A B", opCons: "cons A B C", opLookup: "lookup A B C", opLookupK: "lookup A B K", opItem: "item A B", opSlot: "slot A", opSlotK: "slot A",
+	opIsText: "equal B M K T", opJumpPresent: "jump-present J",
 	opPush: "push A B C", opAppend: "append A B C", opBuildInto: "build-into B K",
 	opBuild: "build A K", opIsKind: "is-kind B M T", opJumpUnset: "jump-unset J", opWrite: "write B C", opNext: "next A B C J",
 	opJump: "jump J", opJumpTruth: "jump-truth B F J",

@@ -216,6 +216,11 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opEqual:
 			y = *r.at(in.c)
 			goto equals
+		case opIsText:
+			if x = *r.at(in.b); x.IsString() {
+				outcome = answer(x.Bits() == in.k.Bits() && value.Ends(x.Str()) == in.ends)
+				goto test
+			}
 		case opSameK:
 			y = in.k
 			goto same
@@ -335,6 +340,13 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opJumpIs:
 			y = *r.at(in.c)
 			goto is
+		case opJumpPresent:
+			for i := range in.count {
+				if r.at(registerAt(i)).IsAbsent() {
+					goto slow
+				}
+			}
+			goto jump
 		case opJumpNoClosure:
 			if AsClosure(*r.at(in.b)) == nil {
 				goto jump
@@ -559,6 +571,8 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				outcome = answer(value.SameText(a, b))
 				goto test
 			}
+			goto slow
+		} else if in.count == onlyText {
 			goto slow
 		} else if x.IsNil() || y.IsNil() || x.IsBool() && y.IsBool() {
 			outcome = answer(x == y)

@@ -56,7 +56,7 @@ func (s *selector) all() {
 	for _, jump := range s.jumps {
 		in, from := &s.code[jump[0]], jump[1]
 		target := &s.steps[s.steps[from].Target]
-		in.jump, in.fuel = (target.at-jump[0])*instrSize, int32(s.steps[from+1].paid-target.paid)
+		in.jump, in.fuel = (target.at-jump[0])*instrSize, in.fuel+int32(s.steps[from+1].paid-target.paid)
 		if in.op == opLoopNext {
 			in.jump = (s.steps[s.steps[from].Target+1].at - jump[0]) * instrSize
 		}
@@ -165,6 +165,9 @@ func (s *selector) pick(step *step) bool {
 		}
 		return s.emitJump(in, s.index)
 	case bytecode.JumpSame, bytecode.JumpUnlessSame:
+		if s.index == 0 && s.fuse && s.skipDefaults() {
+			return true
+		}
 		in := s.binary(opJumpIs, step)
 		in.mask = flag(step.Op == bytecode.JumpSame)
 		return s.emitJump(in, s.index)
@@ -197,6 +200,26 @@ func (s *selector) pick(step *step) bool {
 	}
 	run := funcOf(step.Op)
 	return run != nil && s.callFunc(step, run)
+}
+
+// skipDefaults emits one jump over the steps with which a program replaces each field that is Absent.
+func (s *selector) skipDefaults() bool {
+	count := 0
+	for ; 2*count+2 < len(s.steps); count++ {
+		if test := &s.steps[2*count]; test.Op != bytecode.JumpUnlessSame || int(test.Target) != 2*count+2 ||
+			!test.args[0].IsRegister() || int32(test.args[0]) >= s.Portable.Params || test.args[1].IsRegister() || !s.constant(test.args[1]).IsAbsent() {
+			break
+		}
+	}
+	if count < 2 {
+		return false
+	}
+	// The last of the jumps gives the distance. The refund is for the step that each of them skips.
+	s.emitJump(instr{op: opJumpPresent, count: s.Portable.Params}, 2*count-2)
+	for i := 1; i < 2*count-2; i += 2 {
+		s.code[0].fuel -= int32(s.steps[i+1].paid - s.steps[i].paid)
+	}
+	return true
 }
 
 func (s *selector) refund() int32 { return int32(s.cost - s.steps[s.index+1].paid) }

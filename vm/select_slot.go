@@ -104,7 +104,7 @@ var fastForms = [...]struct {
 	FastIsNil: {opIsNil, 1, equal, 0}, FastIsPair: {opIsPair, 1, equal, 0}, FastNot: {opNot, 1, equal, 0},
 	FastExists: {opExists, 1, equal, 0}, FastNotExists: {opExists, 1, unequal, 0},
 	FastFirst: {opFirst, 1, 0, 0}, FastRest: {opRest, 1, 0, 0}, FastCons: {opCons, 2, 0, 0},
-	FastAppend: {opAppend, 2, 0, 0}, FastAppendLeaf: {opAppend, 2, 0, 0}, FastAdopt: {},
+	FastAppend: {opAppend, 2, 0, 0}, FastAppendLeaf: {opAppend, 2, 0, 0}, FastAdopt: {}, FastEqualText: {opEqual, 2, equal, 0},
 	FastPush: {opPush, 2, 0, 0}, FastAnd: {opBits, 2, 0, 0}, FastOr: {opBits, 2, 0, 0}, FastXor: {opBits, 2, 0, 0},
 	FastValue: {opRead, 1, 0, 0}, FastLookup: {opLookup, 2, 0, 0}, FastSecond: {},
 	FastHas: {opLookup, 2, 0, 0}, FastIsAtom: {opIsPair, 1, unequal, 0}, FastItem1: {opItem, 1, 0, 1}, FastItem2: {opItem, 1, 0, 2},
@@ -142,6 +142,11 @@ func (s *selector) fastSlot(step *step) bool {
 	default:
 		in = s.binary(form.op, step)
 	}
+	if text := in.k.Str(); in.op == opEqualK && in.k.IsString() && len(text) <= 8 {
+		in.op, in.ends = opIsText, value.Ends(text)
+	} else if step.slot.Fast == FastEqualText {
+		in.count = onlyText
+	}
 	if form.mask == 0 {
 		return s.emit(in)
 	}
@@ -158,7 +163,7 @@ func (s *selector) fastSlot(step *step) bool {
 	if jump.Op == bytecode.JumpUnless {
 		in.mask ^= less | equal | greater
 	}
-	if constant := in.op == form.op+1; (form.op == opCompare || form.op == opEqual) && (!constant || in.k.IsWhole()) {
+	if constant := in.op == form.op+1; (form.op == opCompare || form.op == opEqual) && in.op != opIsText && in.count != onlyText && (!constant || in.k.IsWhole()) {
 		// Integers get an instruction for each mask. Other operands go on to the general test.
 		in.count, in.op = int32(form.op), wholeTests[in.mask]+opcode(flag(constant))
 	}

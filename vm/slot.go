@@ -50,6 +50,7 @@ const (
 	FastGreaterOrEqual
 	FastEqualNumbers
 	FastEqual      // value.Equal, on numbers, bools, null and strings of up to ShortText bytes
+	FastEqualText  // the same, on two strings only
 	FastNotEqual   // its opposite
 	FastSame       // true if value.Same; false for any other two symbols, longs, pairs or closures, or with a null
 	FastIsNil      // of one operand

@@ -88,7 +88,7 @@ func AsDate(v Value) (Value, error) {
 	case KindDate:
 		return v, nil
 	case KindString:
-		return parseDate(v.Str())
+		return Parse(KindDate, v.Str())
 	}
 	return Nil, expected("a date", v)
 }
@@ -157,7 +157,7 @@ func toInteger(v Value, to Kind) (Value, error) {
 	switch from := v.Kind(); {
 	case from == KindNil:
 	case from == KindString:
-		return parseInteger(to, v.Str())
+		return Parse(to, v.Str())
 	case from == KindBool || from == KindChar || integerKinds.has(from):
 		i = v.integer()
 	case from == KindDecimal:

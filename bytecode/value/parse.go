@@ -30,6 +30,10 @@ func KindNamed(typeName string) (Kind, bool) {
 
 // Parse reads the literal text of any Hyperlambda type but node. A string or an expression shares memory with text.
 func Parse(k Kind, text string) (Value, error) {
+	const longestScalar = 64 << 10
+	if len(text) > longestScalar && k != KindString && k != KindPath && k != KindBytes {
+		return Nil, badLiteral(k, text, "at most 64 KiB of text")
+	}
 	switch k {
 	case KindString:
 		return String(text), nil

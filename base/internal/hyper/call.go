@@ -114,7 +114,7 @@ func eval(t *vm.Thread, n *value.Node) error {
 	if n.Value().IsNil() {
 		return s.run(t, n)
 	}
-	cursor, err := s.stream(t, n)
+	cursor, err := stream(t, n)
 	if err != nil {
 		return err
 	}
@@ -136,13 +136,12 @@ func eval(t *vm.Thread, n *value.Node) error {
 }
 
 // stream returns a cursor over a statement's matches that is kept while scripts run.
-func (s *state) stream(t *vm.Thread, n *value.Node) (*value.Cursor, error) {
+func stream(t *vm.Thread, n *value.Node) (*value.Cursor, error) {
 	if err := shape.Selects(n); err != nil {
 		return nil, err
 	}
 	cursor, err := n.Stream(&t.Meter)
 	t.Keep(value.OfCursor(cursor))
-	s.references++
 	return cursor, err
 }
 

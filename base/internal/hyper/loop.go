@@ -59,7 +59,7 @@ func runWhile(t *vm.Thread, n *value.Node) error {
 
 func forEach(t *vm.Thread, n *value.Node) error {
 	s := stateOf(t)
-	cursor, err := s.stream(t, n)
+	cursor, err := stream(t, n)
 	var loop *loopBody
 	for err == nil && !s.result.IsSet() {
 		var item *value.Node

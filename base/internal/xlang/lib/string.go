@@ -12,10 +12,8 @@ import (
 )
 
 func declareStrings(c *catalogue) {
-	c.add("",
-		row{"str=?", "a:string b:string", "Tests whether two strings have the same content.", isEqual},
-		row{"symbol->str", "y:symbol", "Gives a symbol's name.", nameOf},
-	)
+	c.fast(vm.FastEqualText, row{"str=?", "a:string b:string", "Tests whether two strings have the same content.", isEqual})
+	c.add("", row{"symbol->str", "y:symbol", "Gives a symbol's name.", nameOf})
 	declareStringClass(c, "Str", unit(text.CodePoints))
 	declareStringClass(c, "Str8", unit(text.Bytes))
 }
