@@ -31,10 +31,10 @@ type Session struct {
 	language Language
 	thread   *vm.Thread
 	running  bool
-	// unmeasured is the memory allocated since what the session holds was last measured, and overfull is how many
-	// times in a row that has been found too much.
-	unmeasured int64
-	overfull   int
+	// held is the memory that the session held when that was last measured, and unmeasured what has been allocated
+	// since. overfull is how many times in a row it has been found too much.
+	held, unmeasured int64
+	overfull         int
 }
 
 // Session starts a session.
@@ -67,14 +67,16 @@ func (s *Session) run(ctx context.Context, work func() error) (Usage, error) {
 	var withheld int64
 	if s.unmeasured > limit/4 {
 		if s.overfull++; t.Run(context.Background(), t.MakeRoom) == nil {
-			s.unmeasured, s.overfull = 0, 0
+			s.held, s.unmeasured, s.overfull = limit-t.Room, 0, 0
 		} else if withheld = limit; s.overfull <= reprieves {
 			withheld -= min(reprieveMemory, limit/reprieves)
 		}
 	}
 	var usage Usage
 	err := t.Run(ctx, func() error {
-		t.Room -= withheld
+		if t.Room -= withheld; withheld == 0 {
+			t.Hold(s.held + s.unmeasured)
+		}
 		defer func() { usage = t.Usage() }()
 		return work()
 	})

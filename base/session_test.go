@@ -52,6 +52,16 @@ func TestWhatASessionHoldsIsBounded(t *testing.T) {
 	}
 }
 
+func TestWhatASessionHoldsCountsDuringAnEvaluation(t *testing.T) {
+	for _, held := range []string{"200000", "600000"} {
+		s := usual(t, base.Memory(1<<20)).Session(base.XLang)
+		echo(t, s, "(do (def held (Str repeat "+held+` "a")) 0)`)
+		_, err := s.Eval(t.Context(), `(Str length (Str repeat 900000 "a"))`)
+		requireLimit(t, err, base.ResourceMemory)
+		assert.Equal(t, "100000", echo(t, s, `(Str length (Str repeat 100000 "a"))`))
+	}
+}
+
 func TestABoundFunctionSharesItsSessionsBudget(t *testing.T) {
 	for language, source := range map[base.Language]string{
 		base.XLang:       "(def f (fn (self) (again))) (f)",

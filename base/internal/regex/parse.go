@@ -12,7 +12,11 @@ import (
 )
 
 // The limits on a pattern: its bytes, its groups inside one another, and its size with each repetition written out.
-const maxPattern, maxNesting, maxSize = 1 << 15, 200, 1 << 15
+const (
+	MaxPattern = 1 << 15
+	maxNesting = 200
+	maxSize    = 1 << 15
+)
 
 // flags are .NET's options, in the order of flagLetters.
 type flags uint8

@@ -59,8 +59,8 @@ const compileCost, byteCost, instrCost = 64, 8, 16
 // Compile returns the regex of a pattern. Its failure is a *SyntaxError or the meter's. It costs the same whether or
 // not the pattern is in the cache.
 func Compile(m *value.Meter, pattern string, dialect Dialect) (*Regex, error) {
-	if len(pattern) > maxPattern {
-		return nil, &SyntaxError{value.Excerpt(pattern), maxPattern, fmt.Sprintf("it is longer than %d bytes", maxPattern)}
+	if len(pattern) > MaxPattern {
+		return nil, &SyntaxError{value.Excerpt(pattern), MaxPattern, fmt.Sprintf("it is longer than %d bytes", MaxPattern)}
 	}
 	if err := m.Spend(compileCost + byteCost*len(pattern)); err != nil {
 		return nil, err

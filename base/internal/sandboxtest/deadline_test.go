@@ -20,6 +20,19 @@ func (p *polled) Err() error {
 	return nil
 }
 
+func TestALongNumeralIsReadExactly(t *testing.T) {
+	for source, want := range map[string]string{
+		`(%str->number (Str append "-" (Str repeat 100 "0") (Str pad-right 64 #\0 "1")) 2)`: "-9223372036854775808",
+		`(%str->number (Str repeat 100 "0"))`:                                               "0",
+		`(%str->number (Str append (Str repeat 100 "1") "x"))`:                              "",
+		`(guard (e 'overflow) (%str->number (Str pad-right 100 #\0 "01") 2))`:               "'overflow",
+	} {
+		got, _, err := printed(t, compile(t, newBase(t), "a.x", source), nil)
+		require.NoError(t, err)
+		assert.Equal(t, want, got, source)
+	}
+}
+
 func TestALongScanLooksAtTheClockAsItGoes(t *testing.T) {
 	const size = 4 << 20
 	for _, scan := range []struct{ source, before, repeated, after string }{

@@ -195,10 +195,13 @@ yield
 func TestTablesDoNotGrowOverManyRuns(t *testing.T) {
 	for name, source := range map[string]string{
 		"a.x": `(def s (Assoc get 's arguments))
-(Regex match s (Regex compile s))
+(Regex match "" (Regex compile (Str sub 0 100 s)))
 (eval (list 'def (Str ->sym s) (Type make s ())))`,
-		"a.hl": `strings.matches:x:@.arguments/*/s
-   .:x:@.arguments/*/s
+		"a.hl": `strings.substring:x:@.arguments/*/s
+   .:int:0
+   .:int:100
+strings.matches:a
+   .:x:@strings.substring
 strings.concat
    .:"get-value:x:@"
    .:x:@.arguments/*/s
@@ -206,17 +209,20 @@ hyper2lambda:x:-
 eval:x:-`,
 	} {
 		program, runs := compile(t, newBase(t), name, source), 0
-		heapAfter := func(more int) int64 {
-			for range more {
+		// Caches fill and are emptied in turn, so what counts is the peak.
+		peak := func() (most int64) {
+			for range 1500 {
 				runs++
-				_, err := program.Run(t.Context(), map[string]string{"s": fmt.Sprintf("s%0800d", runs)})
-				require.NoError(t, err)
+				_, err := program.Run(t.Context(), map[string]string{"s": fmt.Sprint("s", runs, strings.Repeat("x", 4000))})
+				if require.NoError(t, err); runs%75 == 0 {
+					most = max(most, int64(heap(withRetention).HeapAlloc))
+				}
 			}
-			return int64(heap(withRetention).HeapAlloc)
+			return most
 		}
-		// Keeping just the text of each run would take 2 MB.
-		warm := heapAfter(1500)
-		assert.Less(t, heapAfter(3000)-warm, int64(1<<20), name)
+		// Keeping just the text of each run would add 6 MB.
+		warm := peak()
+		assert.Less(t, peak()-warm, int64(3<<20), name)
 		runtime.KeepAlive(program)
 	}
 }

@@ -109,13 +109,14 @@ func enum(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 func matching(t *vm.Thread, args []value.Value) (value.Value, error) {
 	pattern, err := text.Required(&t.Meter, args[2], "the child named regex")
-	if err == nil {
+	if err == nil && len(pattern) <= regex.MaxPattern {
 		err = t.Spend(2 * len(pattern))
+		pattern = strictEnds(pattern)
 	}
 	if err != nil {
 		return value.Nil, err
 	}
-	r, err := regex.Compile(&t.Meter, strictEnds(pattern), regex.DotNet)
+	r, err := regex.Compile(&t.Meter, pattern, regex.DotNet)
 	if err != nil {
 		return value.Nil, err
 	}
