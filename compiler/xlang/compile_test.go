@@ -14,7 +14,7 @@ import (
 // What compiled code does is tested along with its runtime. These tests are about its shape.
 
 func signatures(name string) *bytecode.Signature {
-	if xlang.IsSpecialForm(name) || strings.Contains(" + - < = not eval Base.eval List.map ", " "+name+" ") {
+	if xlang.IsSpecialForm(name) || strings.Contains(" + - < = not eval Base.eval List.map Assoc.get ", " "+name+" ") {
 		return &bytecode.Signature{Name: name, Max: bytecode.Many}
 	}
 	if name == "List.fold" || name == "List.filter" || name == "List.range" {
@@ -54,6 +54,7 @@ func TestClosedCode(t *testing.T) {
 		"(fn (_ n s) (if (= n 0) s (f (- n 1) (+ s 2))))":                "= JUMPUNLESS RETURN - + = JUMPUNLESS JUMP",
 		"(fn (_) (let go ((i 0)) (when (< i 9) (go (+ i 1)))))":          "MOVE < JUMPUNLESS + < JUMPIF JUMP RETURN",
 		"(fn (_ a b) (if (and a (not b)) a b))":                          "JUMPUNLESS JUMPIF RETURN RETURN",
+		"(fn (_ r) (and (Assoc get 'k r) (- (Assoc get 'k r))))":         "Assoc.get JUMPUNLESS - RETURN RETURN",
 		"(fn (_ a) (+ a a a))":                                           "+ + RETURN",
 		"(fn (_ a) (List map (fn (_) a) a))":                             "CLOSURE List.map RETURN",
 		"(fn (_ a) (fn (_) (set! a 1)))":                                 "NEWCELL CLOSURE RETURN",

@@ -32,6 +32,8 @@ type emitter struct {
 	visible []*variable
 	// stack holds the operands of the instructions that are being put together.
 	stack []operand
+	// found has the lookups made since the last label, which need not be made again.
+	found []lookup
 	// ended is whether control cannot reach the next instruction, and called whether other code may have run by then.
 	ended, called bool
 }
@@ -144,7 +146,7 @@ func (e *emitter) deliver(from, dst operand) {
 
 func (e *emitter) place(label compiler.Label) {
 	e.Place(label)
-	e.ended = false
+	e.ended, e.found = false, e.found[:0]
 }
 
 // leave jumps to a label, unless control has left already.
@@ -198,8 +200,42 @@ func (e *emitter) operand(n *node) operand {
 		return e.operand(e.leading(n))
 	case field:
 		return e.field(n)
+	case slotCall:
+		return e.lookup(n)
 	}
 	return e.fresh(n)
+}
+
+// lookup is the register that has the value of a key in an association list that a variable always holds.
+type lookup struct {
+	key    value.Value
+	list   *variable
+	result operand
+}
+
+// maxFound is the most lookups that are remembered.
+const maxFound = 8
+
+// lookup evaluates a slot call, unless it repeats a lookup. Lists never change, so that would give the same.
+func (e *emitter) lookup(n *node) operand {
+	if !e.unit.Optimize || n.slot != "Assoc.get" || n.parts[0].kind != constant || n.parts[1].kind != read {
+		return e.fresh(n)
+	}
+	key, list := n.parts[0].form.Value, n.parts[1].ref.local()
+	if !key.IsSymbol() || list == nil || list.stores != 1 || list.recursive {
+		return e.fresh(n)
+	}
+	for _, earlier := range e.found {
+		if earlier.list == list && value.Same(earlier.key, key) {
+			e.mark(n.parts[0].slot)
+			return earlier.result
+		}
+	}
+	result := e.fresh(n)
+	if len(e.found) < maxFound {
+		e.found = append(e.found, lookup{key, list, result})
+	}
+	return result
 }
 
 // push evaluates nodes in order, and puts their operands on the stack.

@@ -86,14 +86,24 @@ func (e *emitter) choice(n *node, dst operand) {
 			loop.passed, loop.failed, loop.tested = e.Label(), next, true
 			e.place(loop.passed)
 		}
-		e.into(n.parts[i+1], dst)
-		e.leave(done)
+		if e.into(n.parts[i+1], dst); i+3 < len(n.parts) || !e.needsNoCode(n.last(), dst) {
+			e.leave(done)
+		}
 		if e.place(next); repeated {
 			loop.inFailed = true
 		}
 	}
 	e.into(n.last(), dst)
 	e.join(done, dst)
+}
+
+// needsNoCode reports whether a node's value is in a destination already, or is not wanted.
+func (e *emitter) needsNoCode(n *node, dst operand) bool {
+	if n.kind != read {
+		return n.kind == constant && n.slot == "" && n.form.Value.IsNil() && dst == discard
+	}
+	v := n.ref.local()
+	return v != nil && v.given && !v.boxed && v.init == nil && v.scope.function.home() == e.source && v.register == dst
 }
 
 func (e *emitter) conjunction(n *node, dst operand) {
@@ -192,6 +202,7 @@ func (e *emitter) again(n *node, f *function) {
 		e.deliver(from, params[i].incoming)
 	}
 	l, to := f.loop, f.loop.start
+	e.found = e.found[:0]
 	if e.locate(n); l.tested {
 		back := l.passed
 		if to = l.failed; l.inFailed {

@@ -40,6 +40,9 @@ var (
 		"(List fold (fn (go i V) (if (> i 0) (go (- i 1) N) (% V 2))) 1 (list N N))",
 		"(List length (List filter (fn (_ V) E) (List map F (List flat-map (fn (_ V) (list V N)) (list N N)))))",
 		"(apply + N (List map (fn (_ V) N) (List range 0 (* 4 (% N 3)))))", "(let ((F -)) B N)", "(do (def F (method-ref Num abs)) N)", "(Assoc get 'y (list (pair 'x N) (pair 'y N)))",
+		"(let ((r (list (pair 'x N)))) (+ (Assoc get 'x r) (if E (Assoc get 'x r) N) (Assoc get 'x r)))",
+		"(let go ((r '((x . 1))) (V N)) (if (Assoc get 'x r) (go (and (Assoc get 'x r) ()) (+ (Assoc get 'x r) N)) V))",
+		"(List fold (fn (_ a V) (if E N a)) N (list N N))",
 		"(let ((list N)) (+ list N))", "((fn (_) (def F (fn (_) (first (list N)))) B (def first (fn (_ V) N)) (F)))",
 	}
 	otherPatterns = []string{

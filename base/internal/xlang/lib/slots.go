@@ -145,13 +145,16 @@ func (p *parameters) declare(index int, typeName string, repeats bool) {
 
 // checked tests a slot's arguments, and gives its faults their name.
 func checked(name string, p parameters, run vm.Func) vm.Func {
-	// Most slots test no more than their first argument, which needs no loop.
-	first, others := uint64(math.MaxUint64), p.checks > 1
-	if p.types[0] != nil {
-		first = p.types[0].kinds
+	kinds := [...]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64}
+	for i, want := range p.types {
+		if want != nil {
+			kinds[i] = want.kinds
+		}
 	}
 	return func(t *vm.Thread, args []value.Value) (result value.Value, err error) {
-		if others || len(args) > 0 && first>>(args[0].Kind()&63)&1 == 0 {
+		// The first few are tested without a loop, which would cost as much as a small slot does.
+		if n := min(len(args), p.checks); n > 0 && (!among(kinds[0], args[0]) ||
+			n > 1 && (!among(kinds[1], args[1]) || n > 2 && (!among(kinds[2], args[2]) || n > 3))) {
 			if f := p.mismatch(args); f != nil {
 				return value.Nil, f.in(name)
 			}
@@ -165,9 +168,11 @@ func checked(name string, p parameters, run vm.Func) vm.Func {
 	}
 }
 
+func among(kinds uint64, v value.Value) bool { return kinds>>(v.Kind()&63)&1 != 0 }
+
 func (p parameters) mismatch(args []value.Value) *fault {
 	for i, arg := range args[:min(len(args), p.checks)] {
-		if want := p.types[min(i, len(p.types)-1)]; want != nil && want.kinds>>(arg.Kind()&63)&1 == 0 {
+		if want := p.types[min(i, len(p.types)-1)]; want != nil && !among(want.kinds, arg) {
 			return want.mismatch
 		}
 	}
