@@ -81,6 +81,11 @@ func (w *writer) hyperlambda() string {
 	text += ".code\n" + indent(w.one("probe", w.statement(1), w.statement(1)))
 	for range 1 + w.IntN(5) {
 		text += "try\n" + indent(w.statement(2)+w.one("", w.statement(2)))
+		if w.IntN(3) == 0 {
+			text += ".catch\ntry\n" + indent(w.one("eval:x:@.code", "invoke:x:@.code", "hyper2lambda:probe\neval:x:-",
+				"signal:hidden", "slots.get:lent\nlambda2hyper:x:-\nlog.info:x:-", "get-context:c\nlog.info:x:-",
+				"execute:lent\n   a:x:"+w.path()+"\nlambda2hyper:x:-\nlog.info:x:-", "slots.delete:hidden"))
+		}
 		text += ".catch\n   log.info:x:@.arguments/*/message\n"
 	}
 	return text + w.one("lambda2hyper:x:..\nlog.info:x:-\n", "") + w.one("return", "return-nodes", "yield") +
