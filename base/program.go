@@ -108,7 +108,7 @@ type JSON = json.RawMessage
 // unexported fields are out of reach.
 func (p *Program) Run(ctx context.Context, input any) (Result, error) {
 	v, usage, err := p.engine().Run(ctx, input)
-	return Result{v, usage, p}, err
+	return newResult(v, usage, p.engine().Origin()), err
 }
 
 // Prepared is input that has been converted for one program. It is safe for concurrent use.
@@ -186,5 +186,3 @@ func (p *Program) Save(w io.Writer) error {
 
 // Listing writes the linked instructions that the VM runs.
 func (p *Program) Listing(w io.Writer) error { return p.engine().Linked().Listing(w) }
-
-func (p *Program) work(work func(*vm.Thread) error) error { return p.engine().Work(work) }

@@ -2,8 +2,10 @@ package base
 
 import (
 	"errors"
+	"math"
 	"reflect"
 
+	"github.com/xlc-vm/xlc/base/internal/engine"
 	"github.com/xlc-vm/xlc/base/internal/govalue"
 	"github.com/xlc-vm/xlc/base/internal/jsondata"
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -17,16 +19,21 @@ type Usage = vm.Usage
 //
 // Each conversion is held to the limits of the run, so a result that is cyclic or endless gives an error.
 type Result struct {
+	// Go keeps up to four words in registers, and for a small rule that is a quarter of the time.
 	value value.Value
-	usage Usage
-	from  origin
+	// fuel and memory are added to the origin's usage, which holds what does not fit here.
+	spent struct{ fuel, memory uint32 }
+	from  *engine.Origin
 }
 
-// origin is the Program or Session that gave a result.
-type origin interface {
-	Language() Language
-	// work gives work a thread and a full budget.
-	work(work func(*vm.Thread) error) error
+func newResult(v value.Value, usage Usage, from *engine.Origin) Result {
+	r := Result{value: v, from: from}
+	if uint64(usage.Fuel|usage.Memory) <= math.MaxUint32 {
+		r.spent.fuel, r.spent.memory = uint32(usage.Fuel), uint32(usage.Memory)
+	} else {
+		r.from = &engine.Origin{Language: from.Language, Worker: from.Worker, Usage: usage}
+	}
+	return r
 }
 
 var errNoResult = errors.New("there is no result, since nothing was run")
@@ -35,11 +42,16 @@ func (r Result) convert(work func(*vm.Thread, Language) error) error {
 	if r.from == nil {
 		return errNoResult
 	}
-	return r.from.work(func(t *vm.Thread) error { return work(t, r.from.Language()) })
+	return r.from.Work(func(t *vm.Thread) error { return work(t, r.from.Language) })
 }
 
 // Usage returns what the run spent.
-func (r Result) Usage() Usage { return r.usage }
+func (r Result) Usage() (usage Usage) {
+	if r.from != nil {
+		usage = r.from.Usage
+	}
+	return Usage{Fuel: usage.Fuel + int64(r.spent.fuel), Memory: usage.Memory + int64(r.spent.memory)}
+}
 
 // Raw returns the result as the VM holds it. Hyperlambda's nodes are a value.Match of their parent.
 func (r Result) Raw() Value {

@@ -95,11 +95,11 @@ func (s *Session) evaluate(ctx context.Context, name, source string, work func()
 		return err
 	})
 	if _, refused := err.(bytecode.Diagnostics); refused { //nolint:errorlint // a wrapped one is a failure of the run
-		return Result{usage: usage, from: s}, s.base.refusal(s.language, name, source, err)
+		return s.result(value.Nil, usage), s.base.refusal(s.language, name, source, err)
 	} else if err != nil {
-		return Result{usage: usage, from: s}, (*explainer)(s.base).Explain(s.language, name, err)
+		return s.result(value.Nil, usage), (*explainer)(s.base).Explain(s.language, name, err)
 	}
-	return Result{v, usage, s}, nil
+	return s.result(v, usage), nil
 }
 
 func (s *Session) work(work func(*vm.Thread) error) error {
@@ -221,3 +221,12 @@ func (s *Session) Names() []string {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+func (s *Session) result(v value.Value, usage Usage) Result {
+	return newResult(v, usage, &engine.Origin{Language: s.language, Worker: (*sessionWorker)(s)})
+}
+
+// sessionWorker keeps Work out of Session's own methods.
+type sessionWorker Session
+
+func (w *sessionWorker) Work(work func(*vm.Thread) error) error { return (*Session)(w).work(work) }

@@ -18,11 +18,24 @@ type Explainer interface {
 	Explain(language bytecode.Language, name string, err error) error
 }
 
+// Worker gives work a thread and a full budget.
+type Worker interface {
+	Work(work func(*vm.Thread) error) error
+}
+
+// Origin is the program or the session that a result came from, and so what converts it.
+type Origin struct {
+	Language bytecode.Language
+	Worker
+	Usage vm.Usage
+}
+
 // Program is a linked program, with what it takes to run it. It is safe for concurrent use.
 type Program struct {
 	host      *vm.Host
 	linked    *vm.Program
 	explainer Explainer
+	origin    Origin
 	input     govalue.Input
 	decoders  sync.Pool // of *jsondata.Decoder
 	// quick is whether the program takes a few fields, and not the whole input.
@@ -45,11 +58,15 @@ func New(host *vm.Host, linked *vm.Program, explainer Explainer) *Program {
 		quick: !portable.Input.Whole && len(portable.Input.Fields) <= quickFields,
 		leaf:  !portable.Input.Whole && linked.IsLeaf(),
 	}
+	p.origin = Origin{Language: portable.Language, Worker: p}
 	if portable.Language == bytecode.Hyperlambda {
 		p.bare = linked.Functions[0].Bare()
 	}
 	return p
 }
+
+// Origin returns the origin of the program's results.
+func (p *Program) Origin() *Origin { return &p.origin }
 
 // Host returns where the program runs, for vm.NewThread.
 func (p *Program) Host() *vm.Host { return p.host }
