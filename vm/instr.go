@@ -22,8 +22,10 @@ type instr struct {
 	count int32
 	k     value.Value
 	run   Func
-	// ends is value.Ends of the text K.
-	ends uint64
+	// aid is worked out from K: for text, its value.Ends.
+	aid uint64
+	// callee is K, for opInvoke.
+	callee *Closure
 }
 
 const instrSize = int32(unsafe.Sizeof(instr{}))
@@ -80,6 +82,10 @@ const (
 	opDivideK                 //
 	opModulo                  // A := B % C
 	opModuloK                 //
+	opRaise                   // opAddK or opSubtractK that adds count, which is positive, to an integer of K's type up to aid
+	opLower                   // the same for a negative count, down to aid
+	opQuotient                // opDivideK for a K that is a positive int, whose reciprocal is aid
+	opRemainder               // the same for opModuloK
 	opBits                    // A := B & C, B | C or B ^ C, as mask is FastAnd, FastOr or FastXor
 	opCompare                 // test B against C, as numbers
 	opCompareK                //

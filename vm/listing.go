@@ -21,6 +21,7 @@ var spellings = [...]string{
 	opIsNil: "is-nil B M T", opIsPair: "is-pair B M T", opNot: "not B M T", opExists: "exists B M T",
 	opFirst: "first A B", opRest: "rest A B", opCons: "cons A B C", opLookup: "lookup A B C", opLookupK: "lookup A B K", opItem: "item A B", opSlot: "slot A", opSlotK: "slot A",
 	opIsText: "equal B M K T", opJumpPresent: "jump-present J",
+	opRaise: "add A B N", opLower: "add A B N", opQuotient: "divide A B K", opRemainder: "modulo A B K",
 	opPush: "push A B C", opAppend: "append A B C", opBuildInto: "build-into B K",
 	opBuild: "build A K", opIsKind: "is-kind B M T", opJumpUnset: "jump-unset J", opWrite: "write B C", opNext: "next A B C J",
 	opJump: "jump J", opJumpTruth: "jump-truth B F J",
@@ -52,7 +53,7 @@ func (in *instr) spell(at int) string {
 	target := "-> " + strconv.Itoa(at+int(in.jump/instrSize))
 	fields := map[string]string{
 		"A": name(in.a), "B": name(in.b), "C": name(in.c), "K": brief(in.k), "J": target, "T": target,
-		"N": strconv.Itoa(int(in.jump)), "F": strconv.FormatBool(in.mask != 0),
+		"N": strconv.Itoa(int(in.jump + in.count)), "F": strconv.FormatBool(in.mask != 0),
 		"M": [...]string{less: "<", equal: "=", less | equal: "<=", greater: ">", unequal: "!=", greater | equal: ">=", 7: ""}[in.mask&7],
 	}
 	if in.jump == 0 {

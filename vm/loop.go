@@ -2,6 +2,7 @@ package vm
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
 )
@@ -96,6 +97,35 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opModulo:
 			y = *r.at(in.c)
 			goto modulo
+		case opRaise:
+			if x = *r.at(in.b); value.SameTag(x, in.k) && x.Int64() <= int64(in.aid) {
+				r.at(in.a).Set(x.With(x.Int64() + int64(in.count)))
+				in = in.next()
+				continue
+			}
+			goto offset
+		case opLower:
+			if x = *r.at(in.b); value.SameTag(x, in.k) && x.Int64() >= int64(in.aid) {
+				r.at(in.a).Set(x.With(x.Int64() + int64(in.count)))
+				in = in.next()
+				continue
+			}
+			goto offset
+		case opQuotient:
+			if x, y = *r.at(in.b), in.k; !divisible(x, y) {
+				goto divide
+			}
+			quotient, _ := bits.Mul64(in.aid, x.Bits())
+			x = x.With(int64(quotient))
+			goto store
+		case opRemainder:
+			if x, y = *r.at(in.b), in.k; !divisible(x, y) {
+				goto modulo
+			}
+			remainder, _ := bits.Mul64(in.aid*x.Bits(), y.Bits())
+			r.at(in.a).Set(x.With(int64(remainder)))
+			in = in.next()
+			continue
 		case opBits:
 			if x, y = *r.at(in.b), *r.at(in.c); x.IsLong() && y.IsLong() {
 				n := x.Int64() ^ y.Int64()
@@ -218,7 +248,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			goto equals
 		case opIsText:
 			if x = *r.at(in.b); x.IsString() {
-				outcome = answer(x.Bits() == in.k.Bits() && value.Ends(x.Str()) == in.ends)
+				outcome = answer(x.Bits() == in.k.Bits() && value.Ends(x.Str()) == in.aid)
 				goto test
 			}
 		case opSameK:
@@ -422,7 +452,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			if n := r.at(in.b).Match(); n != nil && n.IsNarrow() && fuel >= int64(n.Len()) {
 				var found *value.Node
 				for child := n.First(); child != nil; child = child.Next() {
-					if name := child.Name(); len(name) == int(in.count) && value.Ends(name) == in.ends &&
+					if name := child.Name(); len(name) == int(in.count) && value.Ends(name) == in.aid &&
 						(len(name) <= 8 || value.SameText(name, in.k.Str())) {
 						if found != nil {
 							goto slow
@@ -452,7 +482,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			x = *r.at(in.b)
 			goto leave
 		case opInvoke:
-			callee = AsClosure(in.k)
+			callee = in.callee
 			goto call
 		case opCall:
 			if callee = AsClosure(*r.at(in.b)); callee != nil {
@@ -493,6 +523,11 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		r.at(in.a).Set(x)
 		in = in.next()
 		continue
+
+	offset:
+		if y = in.k; opcode(in.mask) == opSubtractK {
+			goto subtract
+		}
 
 	add:
 		if w := value.WidthOf(x, y); w.Whole() {
@@ -687,3 +722,8 @@ func exact(v value.Value) bool {
 }
 
 func isShortSymbol(v value.Value) bool { return v.IsSymbol() && len(v.Str()) < ShortText }
+
+// divisible reports whether dividing x by a small positive integer can go by that one's reciprocal, and keeps x's type.
+func divisible(x, divisor value.Value) bool {
+	return x.Bits() <= math.MaxUint32 && (value.SameTag(x, divisor) || x.IsLong())
+}

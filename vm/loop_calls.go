@@ -39,12 +39,16 @@ func (t *Thread) next(in *instr, iterator, told value.Value) *instr {
 //
 //go:noinline
 func computeDecimal(in *instr, r window, fuel int64, x, y value.Value) (*instr, window, int64, value.Value) {
+	op := in.op
+	if op == opRaise || op == opLower {
+		op = opcode(in.mask)
+	}
 	switch {
 	case value.WidthOf(x, y).Whole():
 		x = value.Nil // an overflow
-	case in.op < opSubtract:
+	case op < opSubtract:
 		x = value.AddNarrow(x, y)
-	case in.op < opMultiply:
+	case op < opMultiply:
 		x = value.SubtractNarrow(x, y)
 	default:
 		x = value.MultiplyNarrow(x, y)

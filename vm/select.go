@@ -234,7 +234,8 @@ func (s *selector) call(step *step) bool {
 	}
 	switch step.Op {
 	case bytecode.Invoke:
-		in.op, in.k = opInvoke, s.Program.Functions[step.Target].bare.value()
+		in.op, in.callee = opInvoke, &s.Program.Functions[step.Target].bare
+		in.k = in.callee.value()
 	case bytecode.TailCall:
 		in.op, in.a, in.b, in.fuel = opTailCall, registerAt(outgoing), s.operand(step, 0), s.refund()
 	default:
@@ -255,7 +256,7 @@ func (s *selector) path(step *step, path *value.Path) bool {
 	case len(path.Steps) == 2 && path.Steps[1].Kind == value.StepNamed && len(path.Steps[1].Name) <= ShortText:
 		in := s.unary(opSelectChild-opcode(flag(reads)), step)
 		name := path.Steps[1].Name
-		in.k, in.count, in.ends = value.String(name), int32(len(name)), value.Ends(name)
+		in.k, in.count, in.aid = value.String(name), int32(len(name)), value.Ends(name)
 		return s.emit(in)
 	}
 	return false

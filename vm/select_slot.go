@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"math"
+
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 )
@@ -143,12 +145,12 @@ func (s *selector) fastSlot(step *step) bool {
 		in = s.binary(form.op, step)
 	}
 	if text := in.k.Str(); in.op == opEqualK && in.k.IsString() && len(text) <= 8 {
-		in.op, in.ends = opIsText, value.Ends(text)
+		in.op, in.aid = opIsText, value.Ends(text)
 	} else if step.slot.Fast == FastEqualText {
 		in.count = onlyText
 	}
 	if form.mask == 0 {
-		return s.emit(in)
+		return s.emit(withSmallConstant(in))
 	}
 	in.mask = form.mask
 	next := s.index + 1
@@ -172,4 +174,27 @@ func (s *selector) fastSlot(step *step) bool {
 
 var wholeTests = [...]opcode{
 	less: opLess, less | equal: opAtMost, equal: opIs, unequal: opIsNot, greater: opMore, greater | equal: opAtLeast,
+}
+
+// withSmallConstant gives arithmetic with a small integer an instruction that has less to work out.
+func withSmallConstant(in instr) instr {
+	k := in.k.Int64()
+	if !in.k.IsWhole() || k <= 0 || k > math.MaxInt32 {
+		return in
+	}
+	most := int64(math.MaxInt32)
+	if in.k.IsLong() {
+		most = math.MaxInt64
+	}
+	switch {
+	case in.op == opAddK:
+		in.op, in.mask, in.count, in.aid = opRaise, uint8(in.op), int32(k), uint64(most-k)
+	case in.op == opSubtractK:
+		in.op, in.mask, in.count, in.aid = opLower, uint8(in.op), int32(-k), uint64(^most+k)
+	case in.op == opDivideK && k > 1:
+		in.op, in.aid = opQuotient, math.MaxUint64/uint64(k)+1
+	case in.op == opModuloK && k > 1:
+		in.op, in.aid = opRemainder, math.MaxUint64/uint64(k)+1
+	}
+	return in
 }

@@ -24,10 +24,12 @@ func tracing() *vm.Host {
 func TestFastInstructionsAgreeWithTheirSlots(t *testing.T) {
 	operands := []value.Value{
 		value.Nil, value.Bool(true), value.Bool(false), value.String(""), value.String("a"), value.String("b"),
-		value.Int(0), value.Int(-1), value.Int(7), value.Int(math.MaxInt32), value.Int(math.MinInt32),
-		value.Long(0), value.Long(-1), value.Long(7), value.Long(1<<53 + 1), value.Long(math.MaxInt64), value.Long(math.MinInt64),
+		value.Int(0), value.Int(-1), value.Int(1), value.Int(7), value.Int(math.MaxInt32 - 7), value.Int(math.MinInt32 + 6), value.Int(math.MaxInt32),
+		value.Int(math.MinInt32),
+		value.Long(0), value.Long(-1), value.Long(7), value.Long(math.MaxUint32), value.Long(1 << 32), value.Long(math.MaxInt64 - 6), value.Long(math.MinInt64 + 7),
+		value.Long(1<<53 + 1), value.Long(math.MaxInt64), value.Long(math.MinInt64),
 		value.Double(0), value.Double(7), value.Double(-2.5), value.Double(1 << 53), value.Double(math.NaN()), value.Double(math.Inf(1)),
-		value.Float(7), value.NarrowDecimal(70, 1),
+		value.Float(7), value.NarrowDecimal(70, 1), value.NarrowDecimal(-125, 2), value.NarrowDecimal(math.MaxInt64, 0),
 	}
 	host := newHost()
 	for _, slot := range []string{"+", "-", "*", "/", "%", "<", "="} {
