@@ -41,7 +41,7 @@ while
 	calling = `(def big (fn (_ n)
   (Str repeat 80000 "a")))
 (def down (fn (self n)
-  (if (= n 0) (List map big (list 1 2)) (pair n (self (- n 1))))))
+  (if (= n 0) (List times 2 big) (pair n (self (- n 1))))))
 (guard (e 0) (error "caught"))
 (down 3000)`
 )
@@ -74,7 +74,7 @@ func TestASlotBearsItsOwnWork(t *testing.T) {
 	repeat := slot(t, r, "Str.repeat")
 	assert.GreaterOrEqual(t, repeat.Memory, 160_000.0)
 	assert.GreaterOrEqual(t, repeat.Fuel, 20_000.0)
-	assert.Less(t, slot(t, r, "List.map").Fuel, 1000.0, "without its callbacks")
+	assert.Less(t, slot(t, r, "List.times").Fuel, 1000.0, "without its callbacks")
 }
 
 func TestFallbacksAreMarked(t *testing.T) {
@@ -126,6 +126,6 @@ func TestPprofReadsTheProfile(t *testing.T) {
 		}
 	}
 	assert.InDelta(t, r.Fuel, total, 0)
-	assert.Subset(t, stack, []string{"slot Str.repeat", "big", "slot List.map", "down", "a.x"})
+	assert.Subset(t, stack, []string{"slot Str.repeat", "big", "slot List.times", "down", "a.x"})
 	assert.Less(t, len(stack), 10, "recursion is folded")
 }

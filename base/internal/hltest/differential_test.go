@@ -2,6 +2,7 @@ package hltest
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/xlc-vm/xlc/base"
+	"github.com/xlc-vm/xlc/vm"
 )
 
 // programs returns how many random programs a test should try. XLC_PROGRAMS asks for a long run.
@@ -97,4 +99,28 @@ func shrink(source string, fails func(string) bool) string {
 		}
 	}
 	return strings.Join(lines, "")
+}
+
+// Tracing links no fast instruction, so this compares each of those with the step that it stands for.
+func TestLinkingChangesNeitherOutcomeNorFuel(t *testing.T) {
+	options := []base.Option{base.Allow("@pure"), base.Fuel(2_000_000)}
+	fast, err := base.New(options...)
+	require.NoError(t, err)
+	plain, err := base.New(append(options, base.Trace(func(*vm.Thread, vm.Site, int64) {}))...)
+	require.NoError(t, err)
+	observe := func(b *base.Base, source string) string {
+		result, err := b.Eval(t.Context(), "random.hl", source, input)
+		if _, limited := errors.AsType[*base.LimitError](err); limited {
+			return "a limit"
+		}
+		text, _ := result.Text()
+		return fmt.Sprint(text, err, result.Usage().Fuel)
+	}
+	differs := func(source string) bool { return observe(plain, source) != observe(fast, source) }
+	for seed := range programs(700) {
+		if source := newGenerator(^seed).program(); differs(source) {
+			source = shrink(source, differs)
+			require.Equal(t, observe(plain, source), observe(fast, source), "seed %d:\n%s", seed, source)
+		}
+	}
 }

@@ -357,6 +357,8 @@ func (g *generator) other() {
 			g.line(".finally", g.block)
 		}
 	case 4:
+		g.oneOf(func() {}, g.under("set-value:x:+/*/.lambda/*/.a", g.operand), g.under("add:x:+/*/.lambda/*/.list", g.leaf("get-nodes:x:"+g.itemsPath())),
+			g.under("if", g.condition, g.under(".lambda", g.under("set-value:x:^if/+/*/.lambda/*/.b", g.operand))))
 		g.line("whitelist", g.under("vocabulary", g.vocabulary), g.under(".lambda", g.root))
 		g.line("add:x:@.out", g.leaf("get-nodes:x:@whitelist"))
 	case 5:

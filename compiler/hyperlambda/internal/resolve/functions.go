@@ -149,7 +149,7 @@ func (r *resolver) define(n *node) {
 // whitelist compiles the slot of that name.
 func (r *resolver) whitelist(n *node) {
 	vocabulary, lambda := n.named("vocabulary", nil), n.named(".lambda", nil)
-	if len(vocabulary) == 0 || len(lambda) == 0 || n.patched || r.outside != nil {
+	if len(vocabulary) == 0 || len(lambda) == 0 || len(n.tails) > 0 || n.renamedChild || n.children[vocabulary[0]].patched || r.outside != nil {
 		r.refuse(n, "this whitelist is only known at run time")
 	}
 	root := n.children[lambda[0]]
@@ -168,9 +168,40 @@ func (r *resolver) whitelist(n *node) {
 	}
 	f := root.function
 	f.scope.number = r.Scope(r.unit.scope.number, f.scope.entries)
-	r.compileBody(f, true)
-	r.invoke(n, f, nil)
+	var args []operand
+	r.patches(root, func(register *operand) { args = append(args, *register) })
+	r.compile(f, true, func() {
+		r.patches(root, func(register *operand) { *register = r.Param() })
+		r.body(root)
+	})
+	r.invoke(n, f, args)
 }
+
+// patches visits each register that holds something that was put into a whitelist's body from outside.
+func (r *resolver) patches(n *node, visit func(register *operand)) {
+	if !n.patched {
+		return
+	}
+	if n.value.computed {
+		if n.variable || n.value.of != nil {
+			n.value, n.variable = computed(r.raw(n).register), false
+		}
+		visit(&n.value.register)
+	}
+	if n.renamed {
+		visit(&n.newName)
+	}
+	for i := range n.tails {
+		// No loop inside is the one that it was made in, so it is copied.
+		n.tails[i].loop, n.tails[i].opened = outsideLoop, nil
+		visit(&n.tails[i].tree)
+	}
+	for _, child := range n.children {
+		r.patches(child, visit)
+	}
+}
+
+var outsideLoop = new(block)
 
 // call compiles signal, execute, try-signal and invoke.
 func (r *resolver) call(n *node) {

@@ -329,10 +329,10 @@ func (n *node) top() *node {
 	return n
 }
 
-// isArgument reports whether n is among the children of a statement that does not run them.
+// isArgument reports whether n is data inside a statement, and not in a block that is running.
 func (n *node) isArgument() bool {
 	parent := n.top().parent
-	return n.role == data && parent != nil && parent.role == statement && parent.block == nil
+	return n.role == data && parent != nil && parent.block == nil
 }
 
 func (n *node) patch() {

@@ -139,7 +139,7 @@ func (r *resolver) owner(n *node) (b *block, looped bool) {
 		if at.block != nil {
 			return at.block, looped
 		}
-		if at.form == formDefine || at.form == formWhitelist {
+		if at.form == formDefine {
 			r.refuse(n, "the body of %s is changed before it runs", at.name)
 		}
 		looped = looped || at.loops()
