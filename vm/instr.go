@@ -118,8 +118,10 @@ const (
 	opAppend // A := the vector B, with C added, which must be a leaf if mask is set
 	opLookup // A := the value of the symbol C in the association list B, or if mask is set, true
 	opLookupK
-	opItem // A := element number count of the list B
-	opSlot // A := run, called with count arguments at the distance jump, the first two from B and C
+	opItem       // A := element number count of the list B
+	opElement    // A := element B of the vector C
+	opSetElement // element B of the vector in the register count := C; A := that vector
+	opSlot       // A := run, called with count arguments at the distance jump, the first two from B and C
 	opSlotK
 	opBuild         // A := the tree of the plan K
 	opBuildInto     // the same, but the root's children go to the node B, and the next instruction, which would move them, is skipped

@@ -23,7 +23,7 @@ func (f *Function) isLeaf(scratch int) bool {
 func (op opcode) needsThread() bool {
 	switch op {
 	case opStep, opSlot, opSlotK, opBuild, opNext, opLoopNext, opWrite, opJumpUnset,
-		opCons, opPush, opAppend, opBuildInto,
+		opCons, opPush, opAppend, opBuildInto, opSetElement,
 		opCaptured, opSetCell, opGetGlobal, opSetGlobal, opTailCall, opCall, opInvoke:
 		return true
 	}

@@ -21,6 +21,7 @@ var spellings = [...]string{
 	opIsNil: "is-nil B M T", opIsPair: "is-pair B M T", opNot: "not B M T", opExists: "exists B M T",
 	opFirst: "first A B", opRest: "rest A B", opCons: "cons A B C", opLookup: "lookup A B C", opLookupK: "lookup A B K", opItem: "item A B", opSlot: "slot A", opSlotK: "slot A",
 	opIsText: "equal B M K T", opJumpPresent: "jump-present J",
+	opElement: "element A B C", opSetElement: "set-element A B C",
 	opRaise: "add A B N", opLower: "add A B N", opQuotient: "divide A B K", opRemainder: "modulo A B K",
 	opPush: "push A B C", opAppend: "append A B C", opBuildInto: "build-into B K",
 	opBuild: "build A K", opIsKind: "is-kind B M T", opJumpUnset: "jump-unset J", opWrite: "write B C", opNext: "next A B C J",

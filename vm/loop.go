@@ -312,6 +312,17 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opLookup:
 			y = *r.at(in.c)
 			goto lookup
+		case opElement:
+			if i, v := *r.at(in.b), r.at(in.c).Vector(); v != nil && i.IsLong() && i.Bits() < uint64(len(v.Items)) {
+				x = v.Items[i.Bits()]
+				goto store
+			}
+		case opSetElement:
+			x = *r.at(register(in.count))
+			if i, v := *r.at(in.b), x.Vector(); v != nil && i.IsLong() && i.Bits() < uint64(len(v.Items)) {
+				v.Items[i.Bits()].Set(*r.at(in.c))
+				goto store
+			}
 		case opItem:
 			pair := r.at(in.b).Pair()
 			for range in.count {

@@ -109,6 +109,7 @@ var fastForms = [...]struct {
 	FastAppend: {opAppend, 2, 0, 0}, FastAppendLeaf: {opAppend, 2, 0, 0}, FastAdopt: {}, FastEqualText: {opEqual, 2, equal, 0},
 	FastPush: {opPush, 2, 0, 0}, FastAnd: {opBits, 2, 0, 0}, FastOr: {opBits, 2, 0, 0}, FastXor: {opBits, 2, 0, 0},
 	FastValue: {opRead, 1, 0, 0}, FastLookup: {opLookup, 2, 0, 0}, FastSecond: {},
+	FastElement: {opElement, 2, 0, 0}, FastSetElement: {opSetElement, 3, 0, 0},
 	FastHas: {opLookup, 2, 0, 0}, FastIsAtom: {opIsPair, 1, unequal, 0}, FastItem1: {opItem, 1, 0, 1}, FastItem2: {opItem, 1, 0, 2},
 	FastIsSymbol: {opIsKind, 1, equal, int32(value.KindSymbol)}, FastIsString: {opIsKind, 1, equal, int32(value.KindString)},
 }
@@ -133,10 +134,16 @@ func (s *selector) fastSlot(step *step) bool {
 		if in.mask = flag(step.slot.Fast == FastHas); in.op == opLookupK && !isShortSymbol(in.k) {
 			return false
 		}
+	case form.op == opSetElement:
+		if !step.args[2].IsRegister() {
+			return false
+		}
+		in = s.registers(opSetElement, step)
+		in.count = int32(registerAt(step.args[2]))
 	case form.op == opAppend:
 		in = s.registers(opAppend, step)
 		in.mask = flag(step.slot.Fast == FastAppendLeaf)
-	case form.op == opCons || form.op == opPush || form.op == opBits:
+	case form.op == opCons || form.op == opPush || form.op == opElement || form.op == opBits:
 		in = s.registers(form.op, step)
 		in.mask = uint8(step.slot.Fast)
 	case (form.op == opAdd || form.op == opMultiply) && !step.args[0].IsRegister() && step.args[1].IsRegister():

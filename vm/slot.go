@@ -68,15 +68,17 @@ const (
 	FastAnd        // bitwise, on two longs
 	FastOr
 	FastXor
-	FastLookup   // the value of a symbol in an association list that has it, for LookupCost an entry
-	FastHas      // true in the same case
-	FastIsSymbol // of one operand
-	FastIsString // of one operand
-	FastIsAtom   // the opposite of FastIsPair
-	FastItem1    // the second element of a list that has one
-	FastItem2    // the third
-	FastValue    // the value of a selection that is one node or a leaf
-	FastSecond   // the second of two operands, as in set-value
+	FastLookup     // the value of a symbol in an association list that has it, for LookupCost an entry
+	FastHas        // true in the same case
+	FastIsSymbol   // of one operand
+	FastIsString   // of one operand
+	FastIsAtom     // the opposite of FastIsPair
+	FastItem1      // the second element of a list that has one
+	FastItem2      // the third
+	FastElement    // of a long from 0 and a vector that has that index
+	FastSetElement // of such a long, a value and the vector, which it gives
+	FastValue      // the value of a selection that is one node or a leaf
+	FastSecond     // the second of two operands, as in set-value
 )
 
 // LookupCost is the fuel for each entry that FastLookup passes or finds.

@@ -6,13 +6,16 @@ import (
 )
 
 func declareVector(c *catalogue) {
+	access := c.add("Vector",
+		row{"ref", "i:int v:vector", "Gives an element; a negative index counts from the end.", vectorRef},
+		row{"set!", "i:int x v:vector", "Replaces an element, and gives the vector.", vectorSet},
+	)
+	access[0].Fast, access[1].Fast = vm.FastElement, vm.FastSetElement
 	c.add("Vector",
 		row{"of", "x…", "Makes a vector.", vectorOf},
 		row{"from-list", "list", "Makes a vector of a list's elements.", vectorFromList},
 		row{"make", "n:int x", "Makes a vector that holds x, n times.", vectorMake},
 		row{"build", "n:int f", "Makes a vector of f of each index below n.", vectorBuild},
-		row{"ref", "i:int v:vector", "Gives an element; a negative index counts from the end.", vectorRef},
-		row{"set!", "i:int x v:vector", "Replaces an element, and gives the vector.", vectorSet},
 		row{"length", "v:vector", "Counts the elements.", length},
 		row{"->list", "v:vector", "Lists the elements.", fromSequence},
 		row{"vector?", "x", "Tests for a vector.", isKind(value.KindVector)},
