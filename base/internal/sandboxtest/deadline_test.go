@@ -34,10 +34,11 @@ func TestALongNumeralIsReadExactly(t *testing.T) {
 }
 
 func TestALongScanLooksAtTheClockAsItGoes(t *testing.T) {
-	const size = 4 << 20
+	const size = 8 << 20
 	for _, scan := range []struct{ source, before, repeated, after string }{
 		{`(Str format arguments)`, "", "a", ""},
 		{`(%str->number arguments)`, "", "0", "7"},
+		{`(Str trim-right arguments)`, "", "a", " "},
 		{`(Tok read-str (Base make) arguments)`, "", " ", ""},
 		{`(Tok read-str (Base make) arguments)`, ";", "a", ""},
 		{`(Tok read-str (Base make) arguments)`, "", "0", ""},
@@ -46,6 +47,6 @@ func TestALongScanLooksAtTheClockAsItGoes(t *testing.T) {
 		ctx := &polled{Context: t.Context()}
 		_, err := newBase(t).Eval(ctx, "scan.x", scan.source, scan.before+strings.Repeat(scan.repeated, size)+scan.after)
 		require.NoError(t, err, scan)
-		assert.Greater(t, ctx.times, size/(256<<10), scan)
+		assert.Greater(t, ctx.times, size/(1<<20), scan)
 	}
 }

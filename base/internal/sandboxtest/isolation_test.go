@@ -131,7 +131,8 @@ yield
 func TestHyperlambdaSandboxesAreIsolated(t *testing.T) {
 	var used probes
 	var log strings.Builder
-	options := append(used.options(), base.Fuel(300_000), base.Depth(100), base.Logger(slog.New(slog.NewTextHandler(&log, nil))))
+	logger := slog.New(slog.NewTextHandler(&log, nil))
+	options := append(used.options(), base.Fuel(300_000), base.Depth(100), base.Logger(logger))
 	inBothForms(t, options, func(t *testing.T, b *base.Base) {
 		w := newWriter(b, base.Hyperlambda, `eval invoke signal execute add set-.* get-.* unwrap reference hyper2lambda
 			lambda2hyper slots\..* insert-.* remove-nodes for-each strings.mixin apply compose fork join`)

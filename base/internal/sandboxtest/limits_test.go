@@ -137,12 +137,12 @@ func TestFirstRunsOnManyGoroutinesAgree(t *testing.T) {
 			for i := range outcomes {
 				runs.Go(func() {
 					text, usage, err := printed(t, program, order)
-					assert.NoError(t, err)
-					outcomes[i] = fmt.Sprint(text, usage.Fuel)
+					outcomes[i] = fmt.Sprint(err, text, usage.Fuel)
 				})
 			}
 			runs.Wait()
 			assert.Len(t, slices.Compact(outcomes), 1, sample.name)
+			assert.Regexp(t, "^<nil>", outcomes[0])
 		})
 	}
 }
@@ -250,7 +250,9 @@ func TestStatedLimitsAreExact(t *testing.T) {
 	}{
 		"x-lang size":      {bytecode.MaxSourceSize, source("a.x", func(n int) string { return strings.Repeat(";", n) })},
 		"Hyperlambda size": {bytecode.MaxSourceSize, source("a.hl", func(n int) string { return strings.Repeat("/", n) })},
-		"x-lang forms":     {bytecode.MaxElements, source("a.x", func(n int) string { return "#(" + strings.Repeat(" 1", n-1) + ")" })},
+		"x-lang forms": {bytecode.MaxElements, source("a.x", func(n int) string {
+			return "#(" + strings.Repeat(" 1", n-1) + ")"
+		})},
 		"Hyperlambda nodes": {bytecode.MaxElements, func(n int) error {
 			_, err := syntax.ParseKept(strings.Repeat(".\n", n))
 			return err
@@ -262,12 +264,16 @@ func TestStatedLimitsAreExact(t *testing.T) {
 			}
 			return text
 		})},
-		"path nesting":      {value.MaxPathNesting, source("a.hl", func(n int) string { return ".a:x:" + strings.Repeat("{", n) + "-" + strings.Repeat("}", n) })},
-		"path steps":        {value.MaxPathSteps, source("a.hl", func(n int) string { return ".a:x:-" + strings.Repeat("/-", n-1) })},
+		"path nesting": {value.MaxPathNesting, source("a.hl", func(n int) string {
+			return ".a:x:" + strings.Repeat("{", n) + "-" + strings.Repeat("}", n)
+		})},
+		"path steps": {value.MaxPathSteps, source("a.hl", func(n int) string {
+			return ".a:x:-" + strings.Repeat("/-", n-1)
+		})},
 		"x-lang input":      {bytecode.MaxNesting, input("a.x", "arguments")},
 		"Hyperlambda input": {bytecode.MaxNesting, input("a.hl", "return-nodes:x:@.arguments/*")},
 	} {
-		assert.NoError(t, limit.try(limit.most), name)
+		require.NoError(t, limit.try(limit.most), name)
 		assert.Regexp(t, fmt.Sprintf(`limit of %d\b`, limit.most), limit.try(limit.most+1), name)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -36,6 +37,8 @@ type laboratory struct {
 	thread   *vm.Thread
 	// made has the arguments so far, by source text.
 	made map[string]value.Value
+	// clock stands still, except in benchmarks.
+	clock func() time.Duration
 }
 
 func newLaboratory(tb testing.TB, language base.Language, size int, limits ...base.Option) *laboratory {
@@ -50,7 +53,7 @@ func newLaboratory(tb testing.TB, language base.Language, size int, limits ...ba
 	b := newBase(tb, append(limits, base.Allow(base.DefaultVocabulary()...), base.AllowRead(folder),
 		base.AllowWrite(tb.TempDir()), base.Config("a", "b"), base.MaxOutput(base.Unlimited))...)
 	host := (*engine.Program)(compile(tb, b, "empty.x", "")).Host()
-	return &laboratory{tb, language, b, vm.NewThread(host), map[string]value.Value{}}
+	return &laboratory{tb, language, b, vm.NewThread(host), map[string]value.Value{}, func() time.Duration { return 0 }}
 }
 
 // slots returns those that can be called on values, or as a statement. The tests of package effects cover the network.
@@ -74,7 +77,8 @@ var (
 		"1", "N", `#\a`, "'a", "(fn (_ . x) #t)", "(fn (_ . x) #f)", "(fn (_ x . more) x)", "'(< #>)", "'(<(k# . #)>)",
 		"'(<(k# #)>)", `'(<"#">)`, "(List repeat N #\\a)", "(List repeat N not)", "'(do< #>)",
 		"(List repeat N (pair 'k0 not))", "(Vector make N 0)",
-		`(Regex compile "a|[0, ]")`, `(Str ->sym (Str repeat (if (> 1000 N) N 1000) "aaaa"))`, "(Base make)", `(Type of "")`, "(Type of '(1))",
+		`(Regex compile "a|[0, ]")`, `(Str ->sym (Str repeat (if (> 1000 N) N 1000) "aaaa"))`,
+		"(Base make)", `(Type of "")`, "(Type of '(1))",
 	}
 	// xlangTypes has the arguments for a place to which its usage gives one of these types or names.
 	xlangTypes = map[string][]string{
@@ -111,7 +115,7 @@ const mostTrials = 400
 // trials returns calls of a slot with every choice of arguments, or with a sample of them if there are too many.
 func (l *laboratory) trials(slot *vm.Slot) (trials []trial) {
 	var places [][]string
-	least := 0
+	least := 2
 	if l.language == base.XLang {
 		least = slot.Min
 		most := slot.Max
@@ -127,7 +131,6 @@ func (l *laboratory) trials(slot *vm.Slot) (trials []trial) {
 	} else {
 		children := slices.Concat(hyperlambdaChildren, texts, hyperlambdaTrees[:2])
 		places = [][]string{{":x:../0", ":x:../0/*", ":a", ""}, slices.Concat(texts, hyperlambdaTrees), children, children}
-		least = 2
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for count := least; count <= len(places); count++ {

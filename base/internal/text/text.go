@@ -39,6 +39,10 @@ func Cut(m *value.Meter, s string, from, to int) (string, error) {
 	part := s[from:to]
 	if len(part) == len(s) || len(s) <= small {
 		return part, nil
+	} else if len(part) > stride {
+		b := Builder{Meter: m}
+		b.Add(part)
+		return b.Text()
 	}
 	if err := m.Alloc(len(part)); err != nil {
 		return "", err
