@@ -17,17 +17,7 @@ type Registers [20]value.Value
 // isLeaf reports whether f, whose scratch registers start there, runs straight through without needing a thread.
 func (f *Function) isLeaf(scratch int) bool {
 	return f.params >= 0 && scratch+scratchRegisters <= len(Registers{}) && f.cost+reentryCost <= leafFuel &&
-		!slices.ContainsFunc(f.code[:len(f.code)-1], func(in instr) bool { return in.jump < 0 || in.op.needsThread() })
-}
-
-func (op opcode) needsThread() bool {
-	switch op {
-	case opStep, opSlot, opSlotK, opBuild, opNext, opLoopNext, opWrite, opJumpUnset,
-		opCons, opPush, opAppend, opBuildInto, opSetElement,
-		opCaptured, opSetCell, opGetGlobal, opSetGlobal, opTailCall, opCall, opInvoke:
-		return true
-	}
-	return false
+		!slices.ContainsFunc(f.code[:len(f.code)-1], func(in instr) bool { return in.jump < 0 || !opcodes[in.op].pure })
 }
 
 // IsLeaf reports whether RunLeaf may be tried.

@@ -12,7 +12,8 @@ import (
 //
 // Each case either finishes its instruction and continues, or breaks, having changed nothing, to let Thread.step do it.
 // Only the instruction, the window and the fuel are carried from one to the next, and all three are fetched anew after
-// any call, so that Go keeps them in machine registers.
+// any call, so that Go keeps them in machine registers. That is why this is one function, and why all that it uses must
+// be inlined: go build -gcflags=-S shows whether they still are.
 func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error) {
 	var (
 		x, y    value.Value
@@ -409,7 +410,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			}
 
 		case opCaptured:
-			x = t.closure.captured[in.jump]
+			x = t.closure.captured[in.count]
 			goto store
 		case opGetCell:
 			if cell := r.at(in.b).Cell(); cell != nil {
@@ -424,7 +425,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			}
 		case opGetGlobal:
 			if instance := t.closure.instance; instance != nil {
-				if x = instance.globals[in.jump].Value; !x.IsAbsent() {
+				if x = instance.globals[in.count].Value; !x.IsAbsent() {
 					goto store
 				}
 			}
@@ -436,7 +437,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			}
 		case opSetGlobal:
 			if instance := t.closure.instance; instance != nil {
-				instance.globals[in.jump].Value.Set(*r.at(in.b))
+				instance.globals[in.count].Value.Set(*r.at(in.b))
 				in = in.next()
 				continue
 			}

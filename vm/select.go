@@ -180,7 +180,7 @@ func (s *selector) pick(step *step) bool {
 	case bytecode.Call, bytecode.TailCall, bytecode.Invoke:
 		return s.call(step)
 	case bytecode.Captured:
-		return s.emit(instr{op: opCaptured, a: s.result(step), jump: step.Target})
+		return s.emit(instr{op: opCaptured, a: s.result(step), count: step.Target})
 	case bytecode.GetCell:
 		return s.emit(s.unary(opGetCell, step))
 	case bytecode.SetCell:
@@ -190,9 +190,9 @@ func (s *selector) pick(step *step) bool {
 			s.liveAfter(s.index+1).lacks(step.dst) {
 			return s.emitJump(instr{op: opJumpUnset, count: step.Target}, s.index+1)
 		}
-		return s.emit(instr{op: opGetGlobal, a: s.result(step), jump: step.Target})
+		return s.emit(instr{op: opGetGlobal, a: s.result(step), count: step.Target})
 	case bytecode.SetGlobal:
-		return s.emit(instr{op: opSetGlobal, b: s.operand(step, 0), jump: step.Target})
+		return s.emit(instr{op: opSetGlobal, b: s.operand(step, 0), count: step.Target})
 	case bytecode.Read, bytecode.Select:
 		if !step.args[1].IsRegister() && s.path(step, s.constant(step.args[1]).Path()) {
 			return true

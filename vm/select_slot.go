@@ -90,91 +90,121 @@ func (s *selector) update(each *step) bool {
 	return s.emit(write)
 }
 
-// fastForms says which instruction each Fast is, how many operands it has, and for a test when it holds.
+// fastForms says which instruction each Fast is, how many operands it has, and what its mask and count are.
 var fastForms = [...]struct {
 	op       opcode
 	operands int
 	mask     uint8
 	count    int32
 }{
-	FastAdd: {opAdd, 2, 0, 0}, FastSubtract: {opSubtract, 2, 0, 0}, FastMultiply: {opMultiply, 2, 0, 0},
-	FastDivide: {opDivide, 2, 0, 0}, FastModulo: {opModulo, 2, 0, 0},
-	FastLess: {opCompare, 2, less, 0}, FastLessOrEqual: {opCompare, 2, less | equal, 0},
-	FastGreater: {opCompare, 2, greater, 0}, FastGreaterOrEqual: {opCompare, 2, greater | equal, 0},
-	FastEqualNumbers: {opCompare, 2, equal, 0},
-	FastEqual:        {opEqual, 2, equal, 0}, FastNotEqual: {opEqual, 2, unequal, 0}, FastSame: {opSame, 2, equal, 0},
-	FastIsNil: {opIsNil, 1, equal, 0}, FastIsPair: {opIsPair, 1, equal, 0}, FastNot: {opNot, 1, equal, 0},
-	FastExists: {opExists, 1, equal, 0}, FastNotExists: {opExists, 1, unequal, 0},
-	FastFirst: {opFirst, 1, 0, 0}, FastRest: {opRest, 1, 0, 0}, FastCons: {opCons, 2, 0, 0},
-	FastAppend: {opAppend, 2, 0, 0}, FastAppendLeaf: {opAppend, 2, 0, 0}, FastAdopt: {}, FastEqualText: {opEqual, 2, equal, 0},
-	FastPush: {opPush, 2, 0, 0}, FastAnd: {opBits, 2, 0, 0}, FastOr: {opBits, 2, 0, 0}, FastXor: {opBits, 2, 0, 0},
-	FastValue: {opRead, 1, 0, 0}, FastLookup: {opLookup, 2, 0, 0}, FastSecond: {},
-	FastElement: {opElement, 2, 0, 0}, FastSetElement: {opSetElement, 3, 0, 0},
-	FastHas: {opLookup, 2, 0, 0}, FastIsAtom: {opIsPair, 1, unequal, 0}, FastItem1: {opItem, 1, 0, 1}, FastItem2: {opItem, 1, 0, 2},
-	FastIsSymbol: {opIsKind, 1, equal, int32(value.KindSymbol)}, FastIsString: {opIsKind, 1, equal, int32(value.KindString)},
+	FastAdd:            {op: opAdd, operands: 2},
+	FastSubtract:       {op: opSubtract, operands: 2},
+	FastMultiply:       {op: opMultiply, operands: 2},
+	FastDivide:         {op: opDivide, operands: 2},
+	FastModulo:         {op: opModulo, operands: 2},
+	FastAnd:            {op: opBits, operands: 2, mask: uint8(FastAnd)},
+	FastOr:             {op: opBits, operands: 2, mask: uint8(FastOr)},
+	FastXor:            {op: opBits, operands: 2, mask: uint8(FastXor)},
+	FastLess:           {op: opCompare, operands: 2, mask: less},
+	FastLessOrEqual:    {op: opCompare, operands: 2, mask: less | equal},
+	FastGreater:        {op: opCompare, operands: 2, mask: greater},
+	FastGreaterOrEqual: {op: opCompare, operands: 2, mask: greater | equal},
+	FastEqualNumbers:   {op: opCompare, operands: 2, mask: equal},
+	FastEqual:          {op: opEqual, operands: 2, mask: equal},
+	FastNotEqual:       {op: opEqual, operands: 2, mask: unequal},
+	FastEqualText:      {op: opEqual, operands: 2, mask: equal, count: onlyText},
+	FastSame:           {op: opSame, operands: 2, mask: equal},
+	FastIsNil:          {op: opIsNil, operands: 1, mask: equal},
+	FastIsPair:         {op: opIsPair, operands: 1, mask: equal},
+	FastIsAtom:         {op: opIsPair, operands: 1, mask: unequal},
+	FastIsSymbol:       {op: opIsKind, operands: 1, mask: equal, count: int32(value.KindSymbol)},
+	FastIsString:       {op: opIsKind, operands: 1, mask: equal, count: int32(value.KindString)},
+	FastNot:            {op: opNot, operands: 1, mask: equal},
+	FastExists:         {op: opExists, operands: 1, mask: equal},
+	FastNotExists:      {op: opExists, operands: 1, mask: unequal},
+	FastFirst:          {op: opFirst, operands: 1},
+	FastRest:           {op: opRest, operands: 1},
+	FastItem1:          {op: opItem, operands: 1, count: 1},
+	FastItem2:          {op: opItem, operands: 1, count: 2},
+	FastCons:           {op: opCons, operands: 2},
+	FastLookup:         {op: opLookup, operands: 2},
+	FastHas:            {op: opLookup, operands: 2, mask: 1},
+	FastElement:        {op: opElement, operands: 2},
+	FastSetElement:     {op: opSetElement, operands: 3},
+	FastAppend:         {op: opAppend, operands: 2},
+	FastAppendLeaf:     {op: opAppend, operands: 2, mask: 1},
+	FastPush:           {op: opPush, operands: 2},
+	FastValue:          {op: opRead, operands: 1},
+	// The last two are fused with other steps.
+	FastAdopt:  {},
+	FastSecond: {},
 }
 
 // fastSlot emits the instruction that a slot agrees with, if there is one for these operands.
 func (s *selector) fastSlot(step *step) bool {
 	form := fastForms[step.slot.Fast]
 	var in instr
-	switch {
-	case len(step.args) == 1 && step.slot.Result == bytecode.Updates && (form.op == opAdd || form.op == opSubtract):
-		in = s.unary(form.op+1, step)
+	switch op := form.op; {
+	case len(step.args) == 1 && step.slot.Result == bytecode.Updates && (op == opAdd || op == opSubtract):
+		in = s.unary(op+1, step)
 		in.k = value.Int(1)
-	case form.op == opStep || len(step.args) != form.operands:
+	case op == opStep || len(step.args) != form.operands:
 		return false
 	case form.operands == 1:
-		in = s.unary(form.op, step)
-		in.count = form.count
-	case form.op == opLookup:
+		in = s.unary(op, step)
+	case op == opLookup:
 		swapped := *step
 		swapped.args = []bytecode.Operand{step.args[1], step.args[0]}
-		in = s.binary(opLookup, &swapped)
-		if in.mask = flag(step.slot.Fast == FastHas); in.op == opLookupK && !isShortSymbol(in.k) {
+		if in = s.binary(op, &swapped); in.op == opLookupK && !isShortSymbol(in.k) {
 			return false
 		}
-	case form.op == opSetElement:
+	case op == opSetElement:
 		if !step.args[2].IsRegister() {
 			return false
 		}
-		in = s.registers(opSetElement, step)
-		in.count = int32(registerAt(step.args[2]))
-	case form.op == opAppend:
-		in = s.registers(opAppend, step)
-		in.mask = flag(step.slot.Fast == FastAppendLeaf)
-	case form.op == opCons || form.op == opPush || form.op == opElement || form.op == opBits:
-		in = s.registers(form.op, step)
-		in.mask = uint8(step.slot.Fast)
-	case (form.op == opAdd || form.op == opMultiply) && !step.args[0].IsRegister() && step.args[1].IsRegister():
-		in = instr{op: form.op + 1, a: s.result(step), b: registerAt(step.args[1]), k: s.constant(step.args[0])}
+		in, form.count = s.registers(op, step), int32(registerAt(step.args[2]))
+	case op >= opBits && !op.isTest():
+		in = s.registers(op, step)
+	case (op == opAdd || op == opMultiply) && !step.args[0].IsRegister() && step.args[1].IsRegister():
+		in = instr{op: op + 1, a: s.result(step), b: registerAt(step.args[1]), k: s.constant(step.args[0])}
 	default:
-		in = s.binary(form.op, step)
+		in = s.binary(op, step)
 	}
+	if in.mask, in.count = form.mask, form.count; in.op.isTest() {
+		return s.test(step, in)
+	}
+	return s.emit(withSmallConstant(in))
+}
+
+func (op opcode) isTest() bool { return op >= opCompare && op <= opExists }
+
+// test emits a test, fused with the jump after it if nothing else uses its result.
+func (s *selector) test(step *step, in instr) bool {
 	if text := in.k.Str(); in.op == opEqualK && in.k.IsString() && len(text) <= 8 {
 		in.op, in.aid = opIsText, value.Ends(text)
-	} else if step.slot.Fast == FastEqualText {
-		in.count = onlyText
 	}
-	if form.mask == 0 {
-		return s.emit(withSmallConstant(in))
-	}
-	in.mask = form.mask
 	next := s.index + 1
 	for s.steps[next].dropped && !s.steps[next].joined {
 		next++
 	}
 	jump := &s.steps[next]
 	if !s.fuse || jump.Op != bytecode.JumpIf && jump.Op != bytecode.JumpUnless || jump.joined ||
-		jump.args[0] != step.dst || !s.liveAfter(next).lacks(step.dst) || int(jump.Target) <= s.index && s.steps[jump.Target].at == int32(len(s.code)) {
+		jump.args[0] != step.dst || !s.liveAfter(next).lacks(step.dst) {
 		return s.emit(in)
+	}
+	if int(jump.Target) <= s.index && s.steps[jump.Target].at == int32(len(s.code)) {
+		return s.emit(in) // a distance of 0 would mean no jump
 	}
 	if jump.Op == bytecode.JumpUnless {
 		in.mask ^= less | equal | greater
 	}
-	if constant := in.op == form.op+1; (form.op == opCompare || form.op == opEqual) && in.op != opIsText && in.count != onlyText && (!constant || in.k.IsWhole()) {
-		// Integers get an instruction for each mask. Other operands go on to the general test.
-		in.count, in.op = int32(form.op), wholeTests[in.mask]+opcode(flag(constant))
+	// Integers get an instruction for each mask. Other operands go on to the general test.
+	switch {
+	case in.count == onlyText:
+	case in.op == opCompare || in.op == opEqual:
+		in.count, in.op = int32(in.op), wholeTests[in.mask]
+	case (in.op == opCompareK || in.op == opEqualK) && in.k.IsWhole():
+		in.count, in.op = int32(in.op-1), wholeTests[in.mask]+1
 	}
 	return s.emitJump(in, next)
 }

@@ -5,7 +5,7 @@
 //
 // Link binds each entry of the capability table to its slot, once, and turns each portable instruction into a step,
 // which Thread.step knows how to carry out whatever its operands. It then picks a linked instruction for each step.
-// Those are specialised for the common case, and the loop in loop.go runs them without calling anything; in any other
+// Those are specialised for the common case, and the loop in loop.go runs most of them without a call; in any other
 // case the loop falls back on the step. So the meaning of an instruction is written once, in step.go, and the loop is
 // only a quicker way to the same result.
 //

@@ -121,7 +121,7 @@ func TestFaults(t *testing.T) {
 		var faults bytecode.Diagnostics
 		require.ErrorAs(t, err, &faults, value.Excerpt(source))
 		assert.Equal(t, bytecode.Syntax, faults[0].Kind)
-		assert.ErrorContains(t, err, want)
+		require.ErrorContains(t, err, want)
 		assert.Less(t, len(err.Error()), 200)
 	}
 }
@@ -240,7 +240,7 @@ func TestEndlessPrintingStops(t *testing.T) {
 	}
 	for _, root := range []*value.Node{deep, shared} {
 		_, err := syntax.Append(limited(1e6), nil, value.Match(root), lf)
-		assert.ErrorIs(t, err, errSpent)
+		require.ErrorIs(t, err, errSpent)
 	}
 
 	cycle := read(t, "a")

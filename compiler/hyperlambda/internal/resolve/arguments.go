@@ -214,7 +214,7 @@ func (r *resolver) passArguments(n *node, f *function) (args []operand) {
 		switch given := n.named(parameter.name, make([]int, 0, 1)); {
 		case len(given) == 0 && (parameter.nested || parameter.counted || parameter.reference):
 			args = append(args, r.absent())
-		case parameter.reference && n.children[given[0]].item != nil && f.scope == r.unit.scope:
+		case parameter.reference && n.children[given[0]].item != nil && f.scope == r.scope:
 			item := *n.children[given[0]].item
 			r.mustChange(n, item, 0)
 			args = append(args, item.start)

@@ -154,7 +154,7 @@ func (r *resolver) whitelist(n *node) {
 	}
 	root := n.children[lambda[0]]
 	if root.function == nil {
-		s := r.newScope(root, r.unit.scope)
+		s := r.newScope(root, r.scope)
 		for _, entry := range n.children[vocabulary[0]].children {
 			if pin := entry.source.Value(); pin.IsNil() {
 				s.entries = append(s.entries, entry.name)
@@ -167,7 +167,7 @@ func (r *resolver) whitelist(n *node) {
 		r.newFunction(n.name, root, s)
 	}
 	f := root.function
-	f.scope.number = r.Scope(r.unit.scope.number, f.scope.entries)
+	f.scope.number = r.Scope(r.scope.number, f.scope.entries)
 	var args []operand
 	r.patches(root, func(register *operand) { args = append(args, *register) })
 	r.compile(f, true, func() {
@@ -224,7 +224,7 @@ func (r *resolver) dynamicSlot(n *node) *function {
 		r.refuse(n, "the name of the dynamic slot is only known at run time")
 	}
 	var f *function
-	for s := r.unit.scope; s != nil; s = s.outer {
+	for s := r.scope; s != nil; s = s.outer {
 		if s.outer != nil && !slices.Contains(s.entries, "signal:"+name.Str()) {
 			r.refuse(n, "the whitelist has no entry signal:%s", name.Str())
 		}
@@ -243,7 +243,7 @@ func (r *resolver) dynamicSlot(n *node) *function {
 
 func (r *resolver) signalHost(n *node, name string) {
 	host := r.Signatures(name)
-	if host == nil || host.Group != "host" || host.Children != bytecode.Listed || r.unit.scope.outer != nil ||
+	if host == nil || host.Group != "host" || host.Children != bytecode.Listed || r.scope.outer != nil ||
 		r.outside != nil || n.name == "try-signal" {
 		r.refuse(n, "the program does not define the dynamic slot %s", name)
 	}
@@ -263,7 +263,7 @@ func (r *resolver) signalHost(n *node, name string) {
 // lambda finds the data node that n invokes, which must be as it was written.
 func (r *resolver) lambda(n *node) *function {
 	f := r.matches(n, toRead)
-	if len(f.nodes) != 1 || f.nodes[0].role != data || f.nodes[0].source == nil || f.nodes[0].patched || r.unit.scope.outer != nil {
+	if len(f.nodes) != 1 || f.nodes[0].role != data || f.nodes[0].source == nil || f.nodes[0].patched || r.scope.outer != nil {
 		r.refuse(n, "the code that invoke runs is only known at run time")
 	}
 	template := f.nodes[0]
@@ -271,7 +271,7 @@ func (r *resolver) lambda(n *node) *function {
 		if template.source.Child(".arguments") != nil {
 			r.refuse(n, "the code that invoke runs has its own .arguments")
 		}
-		template.invoked = r.withArguments(r.newFunction(template.name, r.mirror(template.source, nil, body), r.unit.scope), false)
+		template.invoked = r.withArguments(r.newFunction(template.name, r.mirror(template.source, nil, body), r.scope), false)
 	}
 	if template.invoked.code == nil {
 		r.compileBody(template.invoked, false)

@@ -133,7 +133,7 @@ func (r *resolver) enter(root *node, given operand) operand {
 
 // adopt returns a dynamic slot of the running program, or nil.
 func (r *resolver) adopt(name string) *function {
-	s := r.unit.scope
+	s := r.scope
 	if s.functions[name] == nil && r.outside.Slots[name] != nil {
 		if s.functions == nil {
 			s.functions = map[string]*function{}

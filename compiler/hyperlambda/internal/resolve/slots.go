@@ -13,7 +13,7 @@ func (r *resolver) slot(n *node) {
 	if s.Subject == bytecode.OwnNode || s.Has(bytecode.Builds) || s.Has(bytecode.MakesPaths) && !convertsToData(n) {
 		r.refuse(n, "%s works on the running tree, or makes code or references", n.name)
 	}
-	if s.Has(bytecode.Pinnable) && r.unit.scope.outer != nil {
+	if s.Has(bytecode.Pinnable) && r.scope.outer != nil {
 		r.refuse(n, "%s asks for the vocabulary of its whitelist at run time", n.name)
 	}
 	if s.CountsChildren() && !bytecode.Within(len(r.written(n)), s.Min, s.Max) {
