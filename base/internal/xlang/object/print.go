@@ -2,6 +2,7 @@ package object
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
@@ -211,6 +212,14 @@ func (p *printer) flush(buf []byte) error {
 func (p *printer) text(buf []byte, s string, escaped bool) (_ []byte, err error) {
 	for s != "" && err == nil {
 		start, piece := len(buf), s[:min(len(s), chunk)]
+		if len(piece) == chunk && p.output == nil {
+			// Long text is copied again as the buffer grows. Left to append, that would be five times over.
+			if err := p.t.Spend(chunk / 4); err != nil {
+				return buf, err
+			} else if cap(buf)-len(buf) < chunk {
+				buf = slices.Grow(buf, len(buf))
+			}
+		}
 		if s = s[len(piece):]; !escaped {
 			buf = append(buf, piece...)
 		} else if err = p.t.Spend(len(piece)); err == nil {
