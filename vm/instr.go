@@ -23,8 +23,10 @@ type instr struct {
 	k     value.Value
 	run   Func
 	// aid is worked out from K: for text, its value.Ends.
-	aid    uint64
+	aid uint64
+	// callee is the function that a call is expected to enter, and entry its first instruction.
 	callee *Closure
+	entry  *instr
 }
 
 const instrSize = int32(unsafe.Sizeof(instr{}))

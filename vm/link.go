@@ -37,6 +37,13 @@ func Link(verified *capcheck.Verified, host *Host) *Program {
 			p.leaf = host.Limits.Fuel >= leafFuel && f.isLeaf(int(outgoing))
 		}
 	}
+	for i := range p.Functions {
+		for j := range p.Functions[i].code {
+			if in := &p.Functions[i].code[j]; in.callee != nil {
+				in.entry = in.callee.function.entry
+			}
+		}
+	}
 	return p
 }
 

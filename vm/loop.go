@@ -20,9 +20,14 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		outcome uint8
 		callee  *Closure
 	)
+	// This never holds. On amd64 its few bytes keep the dispatch inside one cache line wherever the function is placed;
+	// across two, the loop is up to half as slow again.
+	if in == nil {
+		return value.Nil, fuel, errOperand
+	}
 	for {
-		switch in.op & opMask {
-		case opStep, opMask:
+		switch in.op {
+		case opStep, opLast:
 		case opMove:
 			r.at(in.a).Set(*r.at(in.b))
 			in = in.next()
@@ -336,9 +341,9 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				x = pair.First
 				goto store
 			}
-		case opSlot, opSlotK:
+		case opSlot:
 			args := r.slice(register(in.jump), 2)
-			if x, y = *r.at(in.b), *r.at(in.c); in.op == opSlotK {
+			if x, y = *r.at(in.b), *r.at(in.c); in.mask != 0 {
 				y = in.k
 			}
 			args[0].Set(x)
@@ -475,7 +480,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 					}
 				}
 				fuel -= int64(n.Len())
-				if x = value.Nil; in.op == opSelectChild {
+				if x = value.Nil; in.mask != 0 {
 					x = value.Match(found)
 				} else if found != nil {
 					x = found.Value()
@@ -662,7 +667,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				break
 			}
 			if key := entry.First; key.Bits() == y.Bits() {
-				if key != y || in.op == opLookup && !isShortSymbol(y) {
+				if key != y || y != in.k && !isShortSymbol(y) {
 					break
 				}
 				if x, fuel = entry.Rest, left; in.mask != 0 {
@@ -701,7 +706,12 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			}
 			t.frames[depth] = frame{in, t.closure}
 			t.closure, t.depth = callee, depth+1
-			in, r, fuel = f.entry, next, fuel-f.cost
+			// Going by the linker's guess lets the processor start on the callee before it has found it.
+			if r, fuel = next, fuel-f.cost; f == in.callee.function {
+				in = in.entry
+				continue
+			}
+			in = f.entry
 			continue
 		}
 

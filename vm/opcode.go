@@ -72,7 +72,7 @@ const (
 	opRead        // A := the value of the node B
 	opWrite       // the value of the node B := C, which costs fuel
 	opReadChild   // A := the value of B's child named K
-	opSelectChild // A := B's child named K
+	opSelectChild // A := B's child named K; mask is set
 	opChildren    // A := B's children
 	opBuild       // A := the tree of the plan K
 	opBuildInto   // the same, but the root's children go to the node B, and the step that would move them is skipped
@@ -97,8 +97,7 @@ const (
 	opLoopNext      // A := the next item of the cursor B, and jump
 
 	// Calls. Only opCall and those after it are returned to without the step.
-	opSlot        // A := run, called with count arguments at the distance jump, the first two from B and C
-	opSlotK       // the same, with the second from K
+	opSlot        // A := run, called with count arguments at the distance jump, the first from B, and the second from C or if mask is set K
 	opReturn      // return B
 	opReturnIfSet // return B if it is set
 	opTailCall    // return B called with count arguments, itself among them, which are in place from A on
@@ -107,7 +106,7 @@ const (
 )
 
 // opcodes describes each opcode.
-var opcodes = [opMask]struct {
+var opcodes = [...]struct {
 	// spelling is for a listing. J is the target, N the count, T what a test does, M its mask, and F the mask as a flag.
 	spelling string
 	// pure is whether the loop needs no thread for it, and it changes nothing but registers.
@@ -188,7 +187,6 @@ var opcodes = [opMask]struct {
 	opNext:          {"next A B C J", false},
 	opLoopNext:      {"loop-next A B J", false},
 	opSlot:          {"slot A", false},
-	opSlotK:         {"slot A", false},
 	opReturn:        {"return B", true},
 	opReturnIfSet:   {"return-if-set B", true},
 	opTailCall:      {"tail-call B", false},
@@ -196,8 +194,8 @@ var opcodes = [opMask]struct {
 	opInvoke:        {"invoke A K", false},
 }
 
-// opMask covers every opcode, which spares the loop a range check.
-const opMask opcode = 127
+// opLast is not used. A case for it spares the loop a range check.
+const opLast opcode = 255
 
 // onlyText, as the count of opEqual, leaves anything but two strings to the step.
 const onlyText = -1

@@ -226,7 +226,7 @@ func (s *selector) refund() int32 { return int32(s.cost - s.steps[s.index+1].pai
 
 func (s *selector) call(step *step) bool {
 	outgoing := s.Portable.Registers
-	in := instr{op: opCall, a: s.result(step), count: int32(len(step.args)), jump: int32(registerAt(outgoing))}
+	in := instr{op: opCall, callee: &s.bare, a: s.result(step), count: int32(len(step.args)), jump: int32(registerAt(outgoing))}
 	for i, arg := range step.args {
 		if to := bytecode.Operand(outgoing) + bytecode.Operand(i); arg != to && (i > 0 || step.Op == bytecode.Invoke) {
 			s.move(registerAt(to), arg)
@@ -255,6 +255,7 @@ func (s *selector) path(step *step, path *value.Path) bool {
 		return !reads && s.emit(s.unary(opChildren, step))
 	case len(path.Steps) == 2 && path.Steps[1].Kind == value.StepNamed && len(path.Steps[1].Name) <= ShortText:
 		in := s.unary(opSelectChild-opcode(flag(reads)), step)
+		in.mask = flag(!reads)
 		name := path.Steps[1].Name
 		in.k, in.count, in.aid = value.String(name), int32(len(name)), value.Ends(name)
 		return s.emit(in)

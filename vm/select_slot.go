@@ -21,7 +21,7 @@ func (s *selector) callFunc(step *step, run Func) bool {
 		case i == 1 && arg.IsRegister():
 			in.c = registerAt(arg)
 		case i == 1:
-			in.op, in.k = opSlotK, s.constant(arg)
+			in.mask, in.k = 1, s.constant(arg)
 		default:
 			s.move(registerAt(int(first)+i), arg)
 		}
