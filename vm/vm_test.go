@@ -197,8 +197,8 @@ func TestAFunctionMayHaveMoreRegistersThanTheWindow(t *testing.T) {
 	assert.Equal(t, value.Long(999_000), result)
 }
 
-func BenchmarkRecursion(b *testing.B) { benchmark(b, fibonacci, 24) }
-func BenchmarkLoop(b *testing.B)      { benchmark(b, sumOfRemainders, 200_000) }
+func BenchmarkRecursion(b *testing.B) { benchmark(b, fibonacci, 30) }
+func BenchmarkLoop(b *testing.B)      { benchmark(b, sumOfRemainders, 1_000_000) }
 func BenchmarkEntry(b *testing.B)     { benchmark(b, sumOfRemainders, 1) }
 
 func benchmark(b *testing.B, program func(*vm.Host) *bytecode.Program, n int64) {
