@@ -1,53 +1,20 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
 
 	"github.com/xlc-vm/xlc/base"
+	"github.com/xlc-vm/xlc/base/atomicfile"
 )
 
-// writeFile gives write a file that takes the place of name only once it is complete. Standard output, a device or a
-// pipe is written as it is.
+// writeFile gives write standard output, or a file that takes the place of name only once it is complete.
 func (a *app) writeFile(name string, write func(io.Writer) error) error {
 	if name == standardStream {
 		return write(a.stdout)
 	}
-	old, err := os.Stat(name)
-	if err == nil && !old.Mode().IsRegular() {
-		device, err := os.OpenFile(name, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return cmp.Or(write(device), device.Close())
-	}
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
-	draft := filepath.Join(filepath.Dir(name), fmt.Sprintf(".xlc-%016x.tmp", rand.Uint64()))
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, errors.Unwrap(err))
-	}
-	if old != nil {
-		err = file.Chmod(old.Mode() & fs.ModePerm)
-	}
-	if err == nil {
-		err = cmp.Or(write(file), file.Sync())
-	}
-	if err = cmp.Or(err, file.Close()); err == nil {
-		err = os.Rename(draft, name)
-	}
-	if err != nil {
-		_ = os.Remove(draft)
-	}
-	return err
+	return atomicfile.Write(name, write)
 }
 
 // spareSources refuses an output file that is named like a script, or is one of the files being read.
