@@ -20,13 +20,6 @@ const (
 	entrySize = 80
 )
 
-// Any converts a script's value to the Go type that suits it best. Integers give int64, floats float64, decimals
-// json.Number, objects map[string]any and arrays []any.
-func Any(m *value.Meter, language bytecode.Language, v value.Value) (any, error) {
-	d := decoder{meter: m, language: language}
-	return d.natural(v)
-}
-
 // Decode stores a script's value in target, which must be settable.
 func Decode(m *value.Meter, language bytecode.Language, v value.Value, target reflect.Value) error {
 	d := decoder{meter: m, language: language}
@@ -142,6 +135,8 @@ func (d *decoder) repeated() error {
 	return fault("the object has this name twice")
 }
 
+// natural converts a script's value to the Go type that suits it best. Integers give int64, floats float64, decimals
+// json.Number, objects map[string]any and arrays []any.
 func (d *decoder) natural(v value.Value) (any, error) {
 	v, err := unwrap(v)
 	if err != nil {

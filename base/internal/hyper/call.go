@@ -168,8 +168,8 @@ func signalIf(t *vm.Thread, n *value.Node, required bool) error {
 	return err
 }
 
-// ErrNoSlot is the failure of calling a dynamic slot that does not exist.
-var ErrNoSlot = errors.New("there is no dynamic slot")
+// errNoSlot is the failure of calling a dynamic slot that does not exist.
+var errNoSlot = errors.New("there is no dynamic slot")
 
 // Signal calls a dynamic slot for a Go host, inside Thread.Run. It takes the children of arguments, which may be nil.
 func Signal(t *vm.Thread, name string, arguments *value.Node) (_ value.Value, err error) {
@@ -208,7 +208,7 @@ func (s *state) signal(t *vm.Thread, name string, n *value.Node, required bool) 
 		return value.Nil, fmt.Errorf("the dynamic slot %s is not granted; the vocabulary needs the entry %s",
 			value.Excerpt(name), value.Excerpt("signal:"+name))
 	}
-	return value.Nil, fmt.Errorf("%w named %s", ErrNoSlot, value.Excerpt(name))
+	return value.Nil, fmt.Errorf("%w named %s", errNoSlot, value.Excerpt(name))
 }
 
 func (s *state) callDynamic(t *vm.Thread, callee *dynamicSlot, n *value.Node) (result value.Value, err error) {

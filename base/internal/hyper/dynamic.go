@@ -87,7 +87,7 @@ func getSlot(t *vm.Thread, n *value.Node) error {
 	}
 	slot := stateOf(t).scope.slots[name]
 	if slot == nil {
-		return fmt.Errorf("%w named %s that was defined here", ErrNoSlot, value.Excerpt(name))
+		return fmt.Errorf("%w named %s that was defined here", errNoSlot, value.Excerpt(name))
 	}
 	body, err := copies(t, value.ChildrenOf(slot.body))
 	if err == nil {

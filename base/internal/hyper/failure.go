@@ -25,8 +25,8 @@ func (e *Thrown) Error() string { return e.Message }
 // The status of a failure that was given none, and that of a validator's.
 const defaultStatus, refusalStatus = 500, 400
 
-// AsThrown returns the details of a failure that throw or a validator has raised, and nil for any other.
-func AsThrown(err error) *Thrown {
+// asThrown returns the details of a failure that throw or a validator has raised, and nil for any other.
+func asThrown(err error) *Thrown {
 	if placed, ok := err.(*vm.Error); ok { //nolint:errorlint // the common case, without a search
 		err = placed.Err
 	}
@@ -91,7 +91,7 @@ func (f *failure) Measure(s *value.Sizer) {
 
 func caught(t *vm.Thread, err error) (value.Value, error) {
 	f, size := &failure{kind: "thrown", err: err}, failureSize
-	if thrown := AsThrown(err); thrown != nil {
+	if thrown := asThrown(err); thrown != nil {
 		f.Thrown = *thrown
 	} else {
 		f.Thrown, f.kind = Thrown{Message: err.Error(), Status: defaultStatus}, "failure"

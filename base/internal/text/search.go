@@ -65,13 +65,13 @@ func Span(m *value.Meter, s string, fuel int, in func(byte) bool) (int, error) {
 	}
 }
 
-// ErrEmptySearch is the failure of replacing the empty string.
-var ErrEmptySearch = errors.New("the text to replace is empty")
+// errEmptySearch is the failure of replacing the empty string.
+var errEmptySearch = errors.New("the text to replace is empty")
 
 // Replace replaces every occurrence of old, from the left and without overlap.
 func Replace(m *value.Meter, s, old, with string) (string, error) {
 	if old == "" {
-		return "", ErrEmptySearch
+		return "", errEmptySearch
 	}
 	// The first pass finds the exact size of the result. It keeps the first few places for the second.
 	var places [16]int
