@@ -54,6 +54,9 @@ type Summary struct {
 	Read, Size int64
 	// Missing are the fields that the script reads or the options name, and that no record had. It is set at the end.
 	Missing []Missing
+	// Untyped has an entry such as "member:bool" for each column that the script read as text, though it held only
+	// numbers or only bools. It is set at the end.
+	Untyped []string
 }
 
 // ErrStopped ends a batch at its first failed record, under [Options.FailFast].

@@ -271,6 +271,30 @@ func TestFieldThatNoRecordHasIsNoted(t *testing.T) {
 	}
 }
 
+func TestColumnThatLooksTypedIsNoted(t *testing.T) {
+	for _, c := range []struct {
+		rows string
+		want []string
+	}{
+		{"FALSE\ntrue\n", []string{"n:bool"}},
+		{"0\n\"\"\n1\n", []string{"n:long"}},
+		{strings.Repeat("1\n", 100_000) + "2.5\n3\n", []string{"n:decimal"}},
+		{strings.Repeat("1\n", 100_000) + "A-1\n", nil},
+		{"1\ntrue\n", nil},
+		{"2024-01-01\n", nil},
+	} {
+		for _, source := range []string{fieldN, "(Assoc get 'n arguments)"} {
+			summary, err := batch.Run(t.Context(), compile(t, source), io.Discard, input("in.csv", "n\n"+c.rows), batch.Options{})
+			require.NoError(t, err)
+			assert.Equal(t, c.want, summary.Untyped, source)
+		}
+	}
+	declared := batch.Options{Types: map[string]string{"n": "string"}}
+	summary, err := batch.Run(t.Context(), compile(t, fieldN), io.Discard, input("in.csv", "n,unread\n1,2\n"), declared)
+	require.NoError(t, err)
+	assert.Empty(t, summary.Untyped)
+}
+
 func TestFileIsReplacedOnlyWhenTheBatchIsComplete(t *testing.T) {
 	folder, program := t.TempDir(), compile(t, fieldN)
 	path := filepath.Join(folder, "out.jsonl")

@@ -66,6 +66,8 @@ type rowDecoder struct {
 	// cells are those of the last row. There are none if it was malformed.
 	cells []string
 	args  []value.Value
+	// guesses has, for each of the script's fields, the narrowest type of its cells so far.
+	guesses []value.Kind
 }
 
 func (d *rowDecoder) split(row string) (err error) {
@@ -96,6 +98,7 @@ func (d *rowDecoder) arguments(m *value.Meter, row string) ([]value.Value, error
 	if err := m.Alloc(len(row)); err != nil {
 		return nil, err
 	}
+	d.guessTypes()
 	d.args = d.args[:0]
 	for i, field := range d.input.Fields {
 		v, err := d.field(i)

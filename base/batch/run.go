@@ -60,7 +60,7 @@ func (r *run) execute(parent context.Context) error {
 	r.joining.Lock()
 	defer r.joining.Unlock()
 	if err == nil || errors.Is(err, ErrStopped) {
-		r.summary.Missing = r.missing(r.evaluators)
+		r.summary.Missing, r.summary.Untyped = r.missing(r.evaluators), r.untyped(r.evaluators)
 	}
 	return err
 }
