@@ -1,6 +1,7 @@
 package base
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +12,10 @@ import (
 	"github.com/xlc-vm/xlc/base/internal/hyper"
 	"github.com/xlc-vm/xlc/base/internal/spelling"
 	"github.com/xlc-vm/xlc/base/internal/xlang/eval"
+	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/vm"
 )
 
@@ -79,12 +82,23 @@ func (b *Base) mend(language Language, d *Diagnostic) {
 				others = append(others, known.Name)
 			}
 		}
-		if d.Nearest = spelling.Nearest(d.Slot, append(granted, others...)); d.Nearest != "" {
+		if language == XLang {
+			d.Nearest, others = fromScheme(d.Slot), append(others, xlang.Classes()...)
+		}
+		if d.Nearest = cmp.Or(d.Nearest, spelling.Nearest(d.Slot, append(granted, others...))); d.Nearest != "" {
 			d.Mend = fmt.Sprintf("did you mean %q?", d.Nearest)
 		}
 	case !b.grants(slot):
 		d.Group, d.Mend = slot.Group, "the host can grant it with "+granter(slot)
 	}
+}
+
+// fromScheme returns x-lang's word for a name that other Lisps use, or "".
+func fromScheme(name string) string {
+	return map[string]string{
+		"define": "def", "lambda": "fn", "quote": "lit", "car": "first", "cdr": "rest", "cons": "pair",
+		"true": "#t", "false": "#f", "nil": "()", "map": "List map", "filter": "List filter", "length": "List length",
+	}[name]
 }
 
 func granter(slot *vm.Slot) string {
@@ -133,6 +147,9 @@ func (e *explainer) Explain(language Language, name string, err error) error {
 		(*Base)(e).mend(language, &d)
 	case errors.As(err, &unbound):
 		d.Slot = unbound.Name
+		(*Base)(e).mend(language, &d)
+	case language == XLang && strings.Contains(d.Message, object.NoStaticMember):
+		d.Slot = strings.Replace(d.Message, object.NoStaticMember, ".", 1)
 		(*Base)(e).mend(language, &d)
 	}
 	failure := &ScriptError{Diagnostic: d, Err: err}

@@ -122,6 +122,10 @@ func (a *app) runBatch(ctx context.Context, script string, files []string, f bat
 	for _, field := range summary.Missing {
 		a.show(yellow, "xlc: note: "+field.String())
 	}
+	if len(summary.Untyped) > 0 {
+		a.show(yellow, "xlc: note: cells without a type were read as text; unless that was meant, pass --types "+
+			strings.Join(summary.Untyped, ","))
+	}
 	return a.batchOutcome(ctx, summary, string(f.output), err)
 }
 
@@ -137,6 +141,9 @@ func (a *app) batchInputs(script string, files []string) ([]batch.Input, error) 
 	}
 	inputs := make([]batch.Input, len(files))
 	for i, file := range files {
+		if namedLikeScript(file) {
+			return nil, fmt.Errorf("%s is named like a script; a batch takes one script, and then files of records", file)
+		}
 		if inputs[i].Name = file; file == standardStream {
 			inputs[i] = batch.Input{Name: "<stdin>", Reader: a.stdin}
 		}

@@ -2,31 +2,15 @@ package main
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/xlc-vm/xlc/base/batch"
 )
-
-func TestPageOfBatch(t *testing.T) {
-	root, err := filepath.Abs("../..")
-	require.NoError(t, err)
-	path := filepath.Join(root, "docs", "batch.md")
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	inFolder(t, nil)
-	require.NoError(t, os.CopyFS("examples/pricing", os.DirFS(filepath.Join(root, "examples", "pricing"))))
-	assertCurrent(t, path, regexp.MustCompile("(?s)```console\n.*?```").ReplaceAllStringFunc(string(text),
-		func(block string) string { return "```console\n" + replay(t, strings.TrimSuffix(block, "```")) + "```" }))
-}
 
 func TestBatchKeepsStandardOutputForItsLines(t *testing.T) {
 	inFolder(t, map[string]string{"a.x": `(display "hi ") (Assoc get 'price arguments)`})

@@ -18,6 +18,8 @@ func (a *app) readInput(flag string, scripts ...string) (base.JSON, error) {
 	switch {
 	case flag == "":
 		return nil, nil
+	case strings.HasSuffix(flag, ".csv") || strings.HasSuffix(flag, ".tsv"):
+		return nil, fmt.Errorf("--input takes JSON; only xlc batch reads a table such as %s", file)
 	case !inFile && (strings.HasSuffix(flag, ".json") || strings.HasSuffix(flag, ".jsonl")):
 		return nil, fmt.Errorf("--input takes JSON; to read a file, write --input @%s", flag)
 	case !inFile:
@@ -33,11 +35,15 @@ func (a *app) readInput(flag string, scripts ...string) (base.JSON, error) {
 }
 
 // readRecords splits what --input gives into its JSON values.
-func (a *app) readRecords(flag string, scripts ...string) (records []any, err error) {
+func (a *app) readRecords(flag string, scripts ...string) ([]any, error) {
 	text, err := a.readInput(flag, scripts...)
 	if text == nil {
 		return nil, err
 	}
+	return splitRecords(text)
+}
+
+func splitRecords(text []byte) (records []any, err error) {
 	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
 		var record base.JSON
 		switch err := decoder.Decode(&record); {

@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
@@ -34,6 +35,9 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
+	if err != nil && len(args) > 0 && namedLikeScript(args[0]) {
+		err = fmt.Errorf("name a command before the script, as in: xlc run %s", args[0])
+	}
 	a.report(err)
 	return int(statusOf(err))
 }

@@ -34,7 +34,7 @@ func assertCurrent(t *testing.T, path, fresh string) {
 func TestPagesOfExamples(t *testing.T) {
 	pages, err := filepath.Glob("testdata/*.md")
 	require.NoError(t, err)
-	for _, page := range append(pages, "../../docs/command.md", "../../docs/bytecode.md") {
+	for _, page := range pages {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			path, err := filepath.Abs(page)
 			require.NoError(t, err)

@@ -72,13 +72,19 @@ func (a *app) run(ctx context.Context, file string, f runFlags) error {
 
 func (a *app) runOnce(ctx context.Context, program *base.Program, input base.JSON) (base.Result, error) {
 	if input == nil {
-		return program.Run(ctx, nil)
+		result, err := program.Run(ctx, nil)
+		if fields, _ := program.Fields(); len(fields) > 0 && statusOf(err) == statusFailed {
+			a.show(yellow, fmt.Sprintf("xlc: note: the script reads the field %q, and no --input was given", fields[0]))
+		}
+		return result, err
 	}
 	result, err := program.Run(ctx, input)
 	if statusOf(err) != statusUsage {
 		for _, remark := range program.Misspelt(input) {
 			a.warn(remark)
 		}
+	} else if records, _ := splitRecords(input); len(records) > 1 {
+		err = fmt.Errorf("--input holds %d records, and run takes one; xlc batch runs a script for each", len(records))
 	}
 	return result, err
 }

@@ -48,6 +48,28 @@ func TestOnlyALikelyMisspellingIsNoted(t *testing.T) {
 	assert.Empty(t, xlc(`run rule.hl --input '{"price":1,"prise":2}'`, "").stderr)
 }
 
+func TestAMisspellingOfADeclaredFieldIsNoted(t *testing.T) {
+	inFolder(t, map[string]string{"rule.hl": ".arguments\n   price:int\n   prize:int\nreturn:x:@.arguments/*/prica"})
+	notes := xlc(`run rule.hl --input '{"price":1}'`, "").stderr
+	assert.Contains(t, notes, `"prica", which the input lacks`)
+	assert.NotContains(t, notes, "prize")
+}
+
+func TestXLangSlipsGetAMend(t *testing.T) {
+	for source, meant := range map[string]string{
+		"(define a 1)": "def", "(car '(1))": "first", "(if true 1 2)": "#t",
+		"(Asoc get 'a ())": "Assoc", "(Assoc gte 'a ())": "Assoc.get",
+	} {
+		assert.Contains(t, xlc("run - --lang x", source).stderr, `did you mean "`+meant+`"?`, source)
+	}
+}
+
+func TestAFailureWithoutInputSaysThatNoneWasGiven(t *testing.T) {
+	inFolder(t, map[string]string{"rule.x": "(* 2 (Assoc get 'price arguments))", "other.x": "(/ 1 0)"})
+	assertFails(t, "run rule.x", statusFailed, `reads the field "price", and no --input was given`)
+	assert.NotContains(t, xlc("run other.x", "").stderr, "--input")
+}
+
 func TestVocabularyFlags(t *testing.T) {
 	inFolder(t, map[string]string{
 		"add.hl": addition, "load.hl": "io.file.load:/a.txt\nreturn:x:-", "data/a.txt": "content",

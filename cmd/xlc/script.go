@@ -67,6 +67,11 @@ func (a *app) readScript(file string) (s script, err error) {
 	return s, nil
 }
 
+func namedLikeScript(file string) bool {
+	_, isSource := base.LanguageOf(file)
+	return isSource || strings.EqualFold(filepath.Ext(file), ".xlb")
+}
+
 // readFile reads a file or standard input, unless it is larger than any script can be.
 func (a *app) readFile(file string) ([]byte, error) {
 	from := a.stdin

@@ -18,7 +18,7 @@ type (
 
 var (
 	errNoOperand   = errors.New("there is no operand; give the slot a value or children")
-	errNullOperand = errors.New("an operand is null, or its expression matches nothing")
+	errNullOperand = errors.New("the first operand is null, or its expression matches nothing")
 )
 
 // payForWide charges for a step on decimals that does not fit in machine words.

@@ -94,11 +94,14 @@ func (r Receiver) Answers(method string) bool {
 	return r.Place != Front || slices.Contains(ClassNamed(r.Class).members, method)
 }
 
+// NoStaticMember stands between the names of a class and of a method that it lacks, in the message of that failure.
+const NoStaticMember = ": no such static member "
+
 // NoSuch is the failure of a method that r does not have.
 func (r Receiver) NoSuch(method string) error {
 	switch r.Place {
 	case Nowhere:
-		return RaiseText(r.Class + ": no such static member " + method)
+		return RaiseText(r.Class + NoStaticMember + method)
 	case Front:
 		return RaiseText(r.Class + ": no such member " + method)
 	}
