@@ -17,6 +17,7 @@ import (
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/compiler/hyperlambda"
+	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/compiler/xlang/syntax"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -205,7 +206,7 @@ func (s *Session) Call(ctx context.Context, name string, args ...any) (Result, e
 func (s *Session) Names() []string {
 	var names []string
 	for _, slot := range s.base.Slots(s.language) {
-		if !slot.Granted || strings.HasPrefix(slot.Name, object.BinaryPrefix) {
+		if !slot.Granted || strings.HasPrefix(slot.Name, xlang.BinaryPrefix) {
 			continue
 		}
 		names = append(names, slot.Name)

@@ -243,7 +243,7 @@ func callee(t *vm.Thread, args []value.Value) (value.Value, error) {
 	case evaluated:
 		return args[0], nil
 	case named:
-		return made(t, &method{receiver: args[0], name: args[1], base: object.Current(t), skips: true})
+		return object.Made(t, &method{receiver: args[0], name: args[1], base: object.Current(t), skips: true})
 	}
 	return value.Nil, nil
 }

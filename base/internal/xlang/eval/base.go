@@ -85,7 +85,7 @@ func bind(t *vm.Thread, b *object.Base, args []value.Value) (value.Value, error)
 func raw(_ *vm.Thread, b *object.Base, _ []value.Value) (value.Value, error) { return value.Of(b), nil }
 
 func wrapBase(t *vm.Thread, b *object.Base, _ []value.Value) (value.Value, error) {
-	return made(t, &object.BaseInstance{Base: b})
+	return object.Made(t, &object.BaseInstance{Base: b})
 }
 
 func rawOf(_ *vm.Thread, args []value.Value) (value.Value, error) {

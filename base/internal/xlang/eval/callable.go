@@ -18,7 +18,7 @@ type operative struct {
 }
 
 func (*operative) Builtin() object.Builtin  { return object.OperativeType }
-func (o *operative) Measure(s *value.Sizer) { measure(s, o.body, value.Of(o.base)) }
+func (o *operative) Measure(s *value.Sizer) { object.MeasureSmall(s, o.body, value.Of(o.base)) }
 
 // wrapped is what wrap makes.
 type wrapped struct {
@@ -28,7 +28,7 @@ type wrapped struct {
 }
 
 func (*wrapped) Builtin() object.Builtin  { return object.ProcedureType }
-func (w *wrapped) Measure(s *value.Sizer) { measure(s, w.inner, value.Of(w.base)) }
+func (w *wrapped) Measure(s *value.Sizer) { object.MeasureSmall(s, w.inner, value.Of(w.base)) }
 
 // placed is an operative on its way to apply, with the environment of that call.
 type placed struct {
@@ -37,7 +37,7 @@ type placed struct {
 	env    *environment
 }
 
-func (p *placed) Measure(s *value.Sizer) { measure(s, p.callee, value.Of(p.env)) }
+func (p *placed) Measure(s *value.Sizer) { object.MeasureSmall(s, p.callee, value.Of(p.env)) }
 
 // method is a method of a value, to be looked for in the base when it is called.
 type method struct {
@@ -48,16 +48,9 @@ type method struct {
 	skips bool
 }
 
-func (*method) Builtin() object.Builtin  { return object.ProcedureType }
-func (m *method) Measure(s *value.Sizer) { measure(s, m.receiver, m.name, value.Of(m.base)) }
-
-func measure(s *value.Sizer, parts ...value.Value) {
-	s.Bytes(object.Size)
-	s.Add(parts...)
-}
-
-func made(t *vm.Thread, o value.Object) (value.Value, error) {
-	return value.Of(o), t.Alloc(object.Size)
+func (*method) Builtin() object.Builtin { return object.ProcedureType }
+func (m *method) Measure(s *value.Sizer) {
+	object.MeasureSmall(s, m.receiver, m.name, value.Of(m.base))
 }
 
 // isSpecial reports whether a slot takes its operands as written. Only the compiler knows what it does.
@@ -94,9 +87,9 @@ func lend(t *vm.Thread, v value.Value, b *object.Base) (value.Value, error) {
 	}
 	switch o := v.Object().(type) {
 	case *operative:
-		return made(t, &operative{body: o.body, base: b})
+		return object.Made(t, &operative{body: o.body, base: b})
 	case *wrapped:
-		return made(t, &wrapped{inner: o.inner, base: b})
+		return object.Made(t, &wrapped{inner: o.inner, base: b})
 	}
 	primitive := v.Object().(*object.Primitive)
 	return value.Of(b.Primitive(primitive.Slot, primitive.Kind)), nil

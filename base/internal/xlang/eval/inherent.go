@@ -81,7 +81,7 @@ func within(t *vm.Thread, args []value.Value) (value.Value, error) {
 	if err != nil || !isOperative(args[0]) {
 		return args[0], err
 	}
-	return made(t, &placed{callee: args[0], env: env})
+	return object.Made(t, &placed{callee: args[0], env: env})
 }
 
 func resume(t *vm.Thread, args []value.Value) (value.Value, error) {
@@ -100,7 +100,7 @@ func makeOperative(t *vm.Thread, args []value.Value) (value.Value, error) {
 	if vm.AsClosure(args[0]) == nil {
 		return value.Nil, errOperand
 	}
-	return made(t, &operative{body: args[0], base: object.Current(t)})
+	return object.Made(t, &operative{body: args[0], base: object.Current(t)})
 }
 
 func template(t *vm.Thread, args []value.Value) (result value.Value, err error) {
@@ -165,7 +165,7 @@ func class(_ *vm.Thread, args []value.Value) (value.Value, error) {
 }
 
 func methodRef(t *vm.Thread, args []value.Value) (value.Value, error) {
-	return made(t, &method{receiver: args[0], name: args[1], base: object.Current(t)})
+	return object.Made(t, &method{receiver: args[0], name: args[1], base: object.Current(t)})
 }
 
 func fail(_ *vm.Thread, args []value.Value) (value.Value, error) {

@@ -102,7 +102,7 @@ func applyToList(t *vm.Thread, args []value.Value) (_ value.Value, err error) {
 }
 
 func wrap(t *vm.Thread, args []value.Value) (value.Value, error) {
-	return made(t, &wrapped{inner: args[0], base: object.Current(t)})
+	return object.Made(t, &wrapped{inner: args[0], base: object.Current(t)})
 }
 
 func unwrap(t *vm.Thread, args []value.Value) (value.Value, error) {

@@ -36,7 +36,7 @@ func is[T value.Object](v value.Value) bool {
 }
 
 func errMake(t *vm.Thread, args []value.Value) (value.Value, error) {
-	return made(t, &object.Err{Kind: args[0], Message: args[1], Data: args[2]})
+	return object.Made(t, &object.Err{Kind: args[0], Message: args[1], Data: args[2]})
 }
 
 func errRaise(_ *vm.Thread, args []value.Value) (value.Value, error) {

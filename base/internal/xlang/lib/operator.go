@@ -7,6 +7,7 @@ import (
 
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/vm"
 )
 
@@ -21,7 +22,7 @@ func declareOperators(c *catalogue) {
 	both := func(fast vm.Fast, r row, usage string, run vm.Func) {
 		declare(fast, r)
 		help := "Is " + r.name + " as a bare child has it."
-		declare(fast, row{object.BinaryPrefix + r.name, usage, help, run}).GrantedAs = r.name
+		declare(fast, row{xlang.BinaryPrefix + r.name, usage, help, run}).GrantedAs = r.name
 	}
 	for op, help := range [...]string{
 		plus: "Adds numbers.", minus: "Subtracts from the first number, or negates a lone one.",

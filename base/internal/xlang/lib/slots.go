@@ -200,11 +200,6 @@ func isKind(k value.Kind) vm.Func { return test(func(v value.Value) bool { retur
 
 func long(n int) value.Value { return value.Long(int64(n)) }
 
-// made charges for a small object, and returns it as a value.
-func made(t *vm.Thread, o value.Object) (value.Value, error) {
-	return value.Of(o), t.Alloc(object.Size)
-}
-
 // holds calls a predicate.
 func holds(t *vm.Thread, predicate value.Value, args ...value.Value) (bool, error) {
 	answer, err := t.Call(predicate, args...)

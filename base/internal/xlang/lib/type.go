@@ -119,7 +119,7 @@ func makeInstance(t *vm.Thread, args []value.Value) (value.Value, error) {
 	if !ok || handle.Custom() == nil {
 		return value.Nil, &fault{"type", "not the handle of a custom type"}
 	}
-	return made(t, &object.Instance{Type: handle.Custom(), Data: args[1]})
+	return object.Made(t, &object.Instance{Type: handle.Custom(), Data: args[1]})
 }
 
 func setFirst(_ *vm.Thread, args []value.Value) (value.Value, error) {
@@ -155,7 +155,7 @@ func typeWrap(t *vm.Thread, args []value.Value) (value.Value, error) {
 	case asType(v) == nil:
 		return value.Nil, errNotType
 	}
-	return made(t, &object.TypeInstance{Type: asType(v)})
+	return object.Made(t, &object.TypeInstance{Type: asType(v)})
 }
 
 // typeMethod is a slot whose first argument is a type. It is given the others.

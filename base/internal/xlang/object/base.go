@@ -185,7 +185,7 @@ type BaseInstance struct {
 func (*BaseInstance) Builtin() Builtin { return ObjectType }
 
 // Measure implements value.Object.
-func (i *BaseInstance) Measure(s *value.Sizer) { measure(s, value.Of(i.Base)) }
+func (i *BaseInstance) Measure(s *value.Sizer) { MeasureSmall(s, value.Of(i.Base)) }
 
 // AsBase returns the base that v is or wraps, or nil.
 func AsBase(v value.Value) *Base {

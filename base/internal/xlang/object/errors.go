@@ -17,7 +17,7 @@ type Err struct {
 func (*Err) Builtin() Builtin { return ObjectType }
 
 // Measure implements value.Object.
-func (e *Err) Measure(s *value.Sizer) { measure(s, e.Kind, e.Message, e.Data) }
+func (e *Err) Measure(s *value.Sizer) { MeasureSmall(s, e.Kind, e.Message, e.Data) }
 
 // EngineError is what a guard sees of a failure that carries no value: an atom that prints as its message.
 type EngineError struct {
@@ -29,7 +29,7 @@ type EngineError struct {
 func (*EngineError) Builtin() Builtin { return AtomType }
 
 // Measure implements value.Object.
-func (e *EngineError) Measure(s *value.Sizer) { measure(s, value.String(e.Message)) }
+func (e *EngineError) Measure(s *value.Sizer) { MeasureSmall(s, value.String(e.Message)) }
 
 // Raise returns the failure that gives v to a guard.
 func Raise(v value.Value) error { return &vm.Raised{Value: v} }

@@ -84,7 +84,7 @@ func (*Handle) Builtin() Builtin { return AtomType }
 func (h *Handle) Measure(s *value.Sizer) {
 	if h.custom != nil {
 		s.Text(h.Name)
-		measure(s, value.Of(h.custom))
+		MeasureSmall(s, value.Of(h.custom))
 	}
 }
 

@@ -207,7 +207,7 @@ type TypeInstance struct {
 func (*TypeInstance) Builtin() Builtin { return ObjectType }
 
 // Measure implements value.Object.
-func (i *TypeInstance) Measure(s *value.Sizer) { measure(s, value.Of(i.Type)) }
+func (i *TypeInstance) Measure(s *value.Sizer) { MeasureSmall(s, value.Of(i.Type)) }
 
 // Instance is a value of a custom type.
 type Instance struct {
@@ -217,4 +217,4 @@ type Instance struct {
 }
 
 // Measure implements value.Object.
-func (i *Instance) Measure(s *value.Sizer) { measure(s, value.Of(i.Type), i.Data) }
+func (i *Instance) Measure(s *value.Sizer) { MeasureSmall(s, value.Of(i.Type), i.Data) }
