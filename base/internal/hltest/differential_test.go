@@ -32,7 +32,10 @@ func outcome(t *testing.T, b *base.Base, source string) (text string, limited bo
 	if err != nil {
 		return "refused: " + err.Error(), false
 	}
-	result, err := program.Run(t.Context(), input)
+	// Prepared input is frozen, so this also checks that the compiler knows when a program changes its input.
+	prepared, err := program.Prepare(input)
+	require.NoError(t, err)
+	result, err := program.Run(t.Context(), prepared)
 	if failure, failed := errors.AsType[*base.ScriptError](err); failed {
 		return "failed: " + failure.Message, false
 	}

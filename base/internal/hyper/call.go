@@ -203,7 +203,7 @@ func (s *state) signal(t *vm.Thread, name string, n *value.Node, required bool) 
 	}
 	switch {
 	case !required:
-		return value.Nil, nil
+		return value.Nil, t.Spend(2 * n.Len()) // for dropping the arguments
 	case !permitted:
 		return value.Nil, fmt.Errorf("the dynamic slot %s is not granted; the vocabulary needs the entry %s",
 			value.Excerpt(name), value.Excerpt("signal:"+name))

@@ -113,8 +113,9 @@ func deleteSlot(t *vm.Thread, n *value.Node) error {
 		return err
 	}
 	delete(stateOf(t).scope.slots, name)
+	err = t.Spend(2 * n.Len())
 	Deliver(n, value.Nil)
-	return nil
+	return err
 }
 
 func listSlots(t *vm.Thread, n *value.Node) error {

@@ -52,6 +52,9 @@ func (c *scope) Measure(s *value.Sizer) {
 	for name, slot := range c.slots {
 		s.Text(name)
 		s.Node(slot.body)
+		if slot.code != nil {
+			s.Bytes(slot.code.Function().Program.Size())
+		}
 	}
 	for _, b := range c.contexts {
 		s.Text(b.name)
