@@ -43,3 +43,10 @@ func TestOneCompilationLeavesNoTraceInAnother(t *testing.T) {
 		assert.Equal(t, saved[name], must(program.Bytes()), name)
 	}
 }
+
+func TestARefusalShowsItsLineWhateverEndsIt(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		_, err := usual(t).Compile("ends.hl", strings.Join([]string{"\uFEFF.a:1", "", "nope:1", ".b:2"}, end))
+		assert.Equal(t, base.Position{File: "ends.hl", Line: 3, Column: 1, Text: "nope:1"}, base.Diagnostics(err)[0].Position)
+	}
+}

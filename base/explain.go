@@ -14,30 +14,9 @@ import (
 	"github.com/xlc-vm/xlc/base/internal/xlang/eval"
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode"
-	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/vm"
 )
-
-// sourceText finds lines in a script.
-type sourceText struct {
-	name, source string
-	// lines are those before offset.
-	lines  []string
-	offset int
-}
-
-func (s *sourceText) locate(at value.Position) Position {
-	p := Position{File: s.name, Line: int(max(at.Line, 0)), Column: int(max(at.Column, 0))}
-	for len(s.lines) < p.Line && s.offset < len(s.source) {
-		line, _, _ := strings.Cut(s.source[s.offset:], "\n")
-		s.lines, s.offset = append(s.lines, line), s.offset+len(line)+1
-	}
-	if p.Line > 0 && p.Line <= len(s.lines) {
-		p.Text = strings.TrimPrefix(strings.TrimSuffix(s.lines[p.Line-1], "\r"), "\uFEFF")
-	}
-	return p
-}
 
 // mendedRefusals is how many refused calls get a mend, since each takes a search of the catalogue.
 const mendedRefusals = 50
@@ -48,7 +27,7 @@ func (b *Base) refusal(language Language, name, source string, err error) error 
 	if !errors.As(err, &faults) || len(faults) == 0 {
 		return err
 	}
-	text := sourceText{name: name, source: source}
+	text := sourceText{language: language, name: name, source: source}
 	refused := make([]Diagnostic, len(faults))
 	for i, fault := range faults {
 		refused[i] = Diagnostic{
@@ -168,7 +147,7 @@ func (d *Diagnostic) trace(sites []vm.Site) {
 		}
 		// Code that was made at run time has no name, and its places are those of the program that called it.
 		if program := site.Function.Program.Portable; program.Name != "" && (program.Name != text.name || program.Source != text.source) {
-			text = sourceText{name: program.Name, source: program.Source}
+			text = sourceText{language: program.Language, name: program.Name, source: program.Source}
 		}
 		if site.Instr.Line != 0 {
 			d.Stack = append(d.Stack, Frame{site.Function.Portable.Name, text.locate(site.Instr.Position)})

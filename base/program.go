@@ -85,7 +85,7 @@ func (p *Program) Fields() (names []string, whole bool) {
 // of code being left in its slower form, of kind [KindFallback].
 func (p *Program) Notes() []Diagnostic {
 	portable := p.Bytecode()
-	text := sourceText{name: portable.Name, source: portable.Source}
+	text := sourceText{language: portable.Language, name: portable.Name, source: portable.Source}
 	var notes []Diagnostic
 	for _, note := range portable.Notes {
 		kind := KindFallback
