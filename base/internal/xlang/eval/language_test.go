@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/xlc-vm/xlc/base/internal/xlang/eval"
-	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/compiler/xlang/syntax"
@@ -187,9 +186,6 @@ func TestARunChangesNoLiteral(t *testing.T) {
 }
 
 func TestTheCompilerKnowsTheLibrary(t *testing.T) {
-	for _, class := range xlang.Classes() {
-		assert.NotNil(t, object.ClassNamed(class), class)
-	}
 	for name, slot := range library() {
 		assert.Equal(t, slot.Func == nil, xlang.IsSpecialForm(name), name)
 		if class, _, found := strings.Cut(name, "."); found {

@@ -4,25 +4,36 @@ import (
 	"slices"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
+	"github.com/xlc-vm/xlc/compiler/xlang"
 )
 
 // Class is a library class as a value. It grants nothing: its method m is the slot Name.m, if that is granted.
 type Class struct {
 	value.Header
 	Name string
-	// members are the methods that an instance answers.
-	members []string
 }
 
-var classes = [...]Class{
-	{Name: "Assoc"}, {Name: "Buf"}, {Name: "Char"}, {Name: "Convert"}, {Name: "Float"}, {Name: "Fn"}, {Name: "Heap"},
-	{Name: "Io"}, {Name: "List"}, {Name: "Num"}, {Name: "Regex"}, {Name: "Str"}, {Name: "Str8"}, {Name: "Tok"},
-	{Name: "Vector"},
-	{Name: "Base", members: []string{"eval", "bind", "make-type", "fields", "cell", "raw"}},
-	{Name: "Err", members: []string{"kind", "msg", "data", "kind?"}},
-	{Name: "Type", members: []string{
-		"name", "handle", "raw", "fields", "cell", "push-write", "push-display", "push-call", "push-op",
-	}},
+// classes are those that the compiler knows.
+var classes = func() []Class {
+	names := xlang.Classes()
+	classes := make([]Class, len(names))
+	for i, name := range names {
+		classes[i].Name = name
+	}
+	return classes
+}()
+
+// members returns the methods that an instance of a class answers.
+func members(class string) []string {
+	switch class {
+	case "Base":
+		return []string{"eval", "bind", "make-type", "fields", "cell", "raw"}
+	case "Err":
+		return []string{"kind", "msg", "data", "kind?"}
+	case "Type":
+		return []string{"name", "handle", "raw", "fields", "cell", "push-write", "push-display", "push-call", "push-op"}
+	}
+	return nil
 }
 
 // ClassNamed returns a library class, or nil.
@@ -91,7 +102,7 @@ func ReceiverOf(v value.Value) (Receiver, bool) {
 
 // Answers reports whether the method may be called on r, if it exists. An instance answers only some of its class's.
 func (r Receiver) Answers(method string) bool {
-	return r.Place != Front || slices.Contains(ClassNamed(r.Class).members, method)
+	return r.Place != Front || slices.Contains(members(r.Class), method)
 }
 
 // NoStaticMember stands between the names of a class and of a method that it lacks, in the message of that failure.
