@@ -33,7 +33,7 @@ func TestOneCompilationLeavesNoTraceInAnother(t *testing.T) {
 		group.Go(func() {
 			for name, source := range sources {
 				_, err := b.Compile(name, source+"\n(no-such-slot")
-				assert.Error(t, err, name)
+				assert.NotEmpty(t, base.Diagnostics(err), name)
 				assert.Equal(t, saved[name], must(must(b.Compile(name, source)).Bytes()), name)
 			}
 		})
