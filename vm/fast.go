@@ -37,6 +37,8 @@ const (
 	FastNot        // of one bool, or null
 	FastExists     // whether a selection has a match
 	FastNotExists  // its opposite
+	FastHasValue   // whether a selection of at most one has a match that is not null
+	FastLacksValue // its opposite
 	FastFirst      // of a pair
 	FastRest       // of a pair
 	FastItem1      // the second element of a list that has one

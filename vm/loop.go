@@ -18,12 +18,14 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 	var (
 		x, y    value.Value
 		outcome uint8
+		sought  *value.Value
+		ends    uint64
 		callee  *Closure
 	)
 	// This never holds. On amd64 its few bytes keep the dispatch inside one cache line wherever the function is placed;
 	// across two, the loop is up to half as slow again.
 	if in == nil {
-		return value.Nil, fuel, errOperand
+		return x, fuel, nil
 	}
 	for {
 		switch in.op {
@@ -109,14 +111,16 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				in = in.next()
 				continue
 			}
-			goto offset
+			y = in.k
+			goto add
 		case opLower:
 			if x = *r.at(in.b); value.SameTag(x, in.k) && x.Int64() >= int64(in.aid) {
 				r.at(in.a).Set(x.With(x.Int64() + int64(in.count)))
 				in = in.next()
 				continue
 			}
-			goto offset
+			y = in.k
+			goto subtract
 		case opQuotient:
 			if x, y = *r.at(in.b), in.k; !divisible(x, y) {
 				goto divide
@@ -277,6 +281,14 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				outcome = answer(x.Bits() == 0)
 				goto test
 			}
+		case opHasValue:
+			if x = *r.at(in.b); x.Match() != nil {
+				x = x.Match().Value()
+			} else if !x.IsLeaf() && !x.IsAbsent() {
+				break
+			}
+			outcome = answer(!x.IsNil() && !x.IsAbsent())
+			goto test
 		case opExists:
 			if x = *r.at(in.b); x.IsAbsent() || x.Match() != nil || x.IsLeaf() {
 				outcome = answer(!x.IsAbsent())
@@ -465,28 +477,15 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				in, fuel = in.next(), fuel-int64(in.fuel)
 				continue
 			}
-		case opReadChild, opSelectChild:
-			if n := r.at(in.b).Match(); n != nil && n.IsNarrow() && fuel >= int64(n.Len()) {
-				var found *value.Node
-				for child := n.First(); child != nil; child = child.Next() {
-					if name := child.Name(); len(name) == int(in.count) && value.Ends(name) == in.aid &&
-						(len(name) <= 8 || value.SameText(name, in.k.Str())) {
-						if found != nil {
-							goto slow
-						}
-						if found = child; n.Distinct() {
-							break
-						}
-					}
-				}
-				fuel -= int64(n.Len())
-				if x = value.Nil; in.mask != 0 {
-					x = value.Match(found)
-				} else if found != nil {
-					x = found.Value()
-				}
-				goto store
+		case opChildK:
+			sought, ends = &in.k, in.aid
+			goto child
+		case opChild:
+			if sought = r.at(in.c); sought.IsString() && sought.Length() <= ShortText {
+				ends = value.Ends(sought.Str())
+				goto child
 			}
+			goto otherwise
 
 		case opReturnIfSet:
 			if x = *r.at(in.b); x.IsNil() {
@@ -541,11 +540,6 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		in = in.next()
 		continue
 
-	offset:
-		if y = in.k; opcode(in.mask) == opSubtractK {
-			goto subtract
-		}
-
 	add:
 		if w := value.WidthOf(x, y); w.Whole() {
 			if n, ok := value.AddInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
@@ -582,11 +576,16 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		} else if x.IsReal() && y.IsReal() {
 			x = value.Double(x.Real() * y.Real())
 			goto store
+		} else if scale, ok := value.ProductScale(x, y); ok && scale <= shortScale {
+			if n, ok := value.MulInt64(x.Int64(), y.Int64()); ok {
+				x = value.NarrowDecimal(n, scale)
+				goto store
+			}
 		}
-		goto decimal
+		goto slow
 
 	decimal:
-		if in, r, fuel, x = computeDecimal(in, r, fuel, x, y); x.IsNil() {
+		if in, r, fuel, x = addDecimals(in, r, fuel, x, y); x.IsNil() {
 			goto slow
 		}
 		goto store
@@ -659,6 +658,36 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			continue
 		}
 		goto slow
+
+	child:
+		if n := r.at(in.b).Match(); n != nil && n.IsNarrow() && fuel >= int64(in.fuel) {
+			var found *value.Node
+			for child := n.First(); child != nil; child = child.Next() {
+				if name := child.Name(); len(name) == sought.Length() && value.Ends(name) == ends &&
+					(len(name) <= 8 || value.SameMiddle(name, sought)) {
+					if found != nil {
+						goto otherwise
+					}
+					if found = child; child.Parent().Distinct() {
+						break
+					}
+				}
+			}
+			if found != nil || in.fuel != 0 {
+				if x = value.Nil; in.mask == 0 {
+					x = value.Match(found)
+				} else if found != nil {
+					x = found.Value()
+				}
+				r.at(in.a).Set(x)
+				in, fuel = in.at(in.count), fuel-int64(in.fuel)
+				continue
+			}
+		}
+
+	otherwise:
+		in = in.at(in.jump)
+		continue
 
 	lookup:
 		for pair, left := r.at(in.b).Pair(), fuel-LookupCost; pair != nil && left >= 0; pair, left = pair.Rest.Pair(), left-LookupCost {

@@ -35,25 +35,22 @@ func (t *Thread) next(in *instr, iterator, told value.Value) *instr {
 
 // The next two hand the loop's state back, so that it need not be saved round the call.
 
-// computeDecimal returns the sum, difference or product of narrow decimals, or null if the slot must be asked.
+// shortScale is the greatest scale of a decimal result for which no slot charges more.
+const shortScale = 18
+
+// addDecimals returns the sum or the difference of narrow decimals, or null if the slot must be asked.
 //
 //go:noinline
-func computeDecimal(in *instr, r window, fuel int64, x, y value.Value) (*instr, window, int64, value.Value) {
-	op := in.op
-	if op == opRaise || op == opLower {
-		op = opcode(in.mask)
-	}
+func addDecimals(in *instr, r window, fuel int64, x, y value.Value) (*instr, window, int64, value.Value) {
 	switch {
 	case value.WidthOf(x, y).Whole():
 		x = value.Nil // an overflow
-	case op < opSubtract:
+	case in.op == opAdd || in.op == opAddK || in.op == opRaise:
 		x = value.AddNarrow(x, y)
-	case op < opMultiply:
-		x = value.SubtractNarrow(x, y)
 	default:
-		x = value.MultiplyNarrow(x, y)
+		x = value.SubtractNarrow(x, y)
 	}
-	if scale, _ := x.NarrowScale(); scale > 18 {
+	if scale, _ := x.NarrowScale(); scale > shortScale {
 		x = value.Nil
 	}
 	return in, r, fuel, x

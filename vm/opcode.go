@@ -54,6 +54,7 @@ const (
 	opIsPair   // whether B is a pair
 	opIsKind   // whether B is of the kind count
 	opNot      // whether B is false or null
+	opHasValue // whether the selection B has a match that is not null
 	opExists   // whether the selection B has a match
 
 	// Lists and vectors.
@@ -69,13 +70,13 @@ const (
 	opPush       // A := the queue B, with C added
 
 	// Nodes.
-	opRead        // A := the value of the node B
-	opWrite       // the value of the node B := C, which costs fuel
-	opReadChild   // A := the value of B's child named K
-	opSelectChild // A := B's child named K; mask is set
-	opChildren    // A := B's children
-	opBuild       // A := the tree of the plan K
-	opBuildInto   // the same, but the root's children go to the node B, and the step that would move them is skipped
+	opRead      // A := the value of the node B
+	opWrite     // the value of the node B := C, which costs fuel
+	opChild     // A := B's child named C, or its value if mask is set; go on at the distance count, or failing that at jump
+	opChildK    // the same for K
+	opChildren  // A := B's children
+	opBuild     // A := the tree of the plan K
+	opBuildInto // the same, but the root's children go to the node B, and the step that would move them is skipped
 
 	// Variables.
 	opCaptured  // A := captured value number count
@@ -153,6 +154,7 @@ var opcodes = [...]struct {
 	opIsPair:        {"is-pair B M T", true},
 	opIsKind:        {"is-kind B M T", true},
 	opNot:           {"not B M T", true},
+	opHasValue:      {"has-value B M T", true},
 	opExists:        {"exists B M T", true},
 	opFirst:         {"first A B", true},
 	opRest:          {"rest A B", true},
@@ -166,8 +168,8 @@ var opcodes = [...]struct {
 	opPush:          {"push A B C", false},
 	opRead:          {"read A B", true},
 	opWrite:         {"write B C", false},
-	opReadChild:     {"read-child A B K", true},
-	opSelectChild:   {"select-child A B K", true},
+	opChild:         {"child A B C", true},
+	opChildK:        {"child A B K", true},
 	opChildren:      {"children A B", true},
 	opBuild:         {"build A K", false},
 	opBuildInto:     {"build-into B K", false},

@@ -197,6 +197,7 @@ func (s *selector) pick(step *step) bool {
 		if !step.args[1].IsRegister() && s.path(step, s.constant(step.args[1]).Path()) {
 			return true
 		}
+		s.code = s.code[:step.at]
 	}
 	run := funcOf(step.Op)
 	return run != nil && s.callFunc(step, run)
@@ -249,16 +250,39 @@ func (s *selector) path(step *step, path *value.Path) bool {
 	switch {
 	case path == nil:
 		return reads && s.emit(s.unary(opRead, step))
-	case len(path.Steps) == 0 || path.Steps[0].Kind != value.StepChildren:
-		return false
-	case len(path.Steps) == 1:
+	case len(path.Steps) == 1 && path.Steps[0].Kind == value.StepChildren:
 		return !reads && s.emit(s.unary(opChildren, step))
-	case len(path.Steps) == 2 && path.Steps[1].Kind == value.StepNamed && len(path.Steps[1].Name) <= ShortText:
-		in := s.unary(opSelectChild-opcode(flag(reads)), step)
-		in.mask = flag(!reads)
-		name := path.Steps[1].Name
-		in.k, in.count, in.aid = value.String(name), int32(len(name)), value.Ends(name)
-		return s.emit(in)
 	}
-	return false
+	return s.byNames(step, path.Steps)
+}
+
+// byNames emits a path such as */a/*/{b}: an instruction for each name, and after them the general call for when one of
+// those cannot do its part. Only the last writes the result, and it charges for them all.
+func (s *selector) byNames(step *step, steps []value.Step) bool {
+	const mostNames = 8
+	if len(steps) == 0 || len(steps)%2 != 0 || len(steps) > 2*mostNames {
+		return false
+	}
+	from, inner, names := s.operand(step, 0), step.args[2:], len(steps)/2
+	for ; len(steps) > 0; steps = steps[2:] {
+		in := instr{op: opChildK, a: registerAt(s.scratch), b: from, count: instrSize}
+		switch name := &steps[1]; {
+		case steps[0].Kind != value.StepChildren:
+			return false
+		case name.Kind == value.StepNamed && len(name.Name) <= ShortText:
+			in.k, in.aid = value.String(name.Name), value.Ends(name.Name)
+		case name.Kind == value.StepNamedBy && len(inner) > 0 && inner[0].IsRegister():
+			in.op, in.c, inner = opChild, registerAt(inner[0]), inner[1:]
+		default:
+			return false
+		}
+		from, in.jump = in.a, int32(len(steps)/2)*instrSize
+		s.emit(in)
+	}
+	last := len(s.code) - 1
+	s.callFunc(step, funcOf(step.Op))
+	in := &s.code[last]
+	in.a, in.mask, in.fuel = s.result(step), flag(step.Op == bytecode.Read), int32(names*value.ChildCost)
+	in.count = int32(len(s.code)-last) * instrSize
+	return true
 }

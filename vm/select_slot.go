@@ -122,6 +122,8 @@ var fastForms = [...]struct {
 	FastNot:            {op: opNot, operands: 1, mask: equal},
 	FastExists:         {op: opExists, operands: 1, mask: equal},
 	FastNotExists:      {op: opExists, operands: 1, mask: unequal},
+	FastHasValue:       {op: opHasValue, operands: 1, mask: equal},
+	FastLacksValue:     {op: opHasValue, operands: 1, mask: unequal},
 	FastFirst:          {op: opFirst, operands: 1},
 	FastRest:           {op: opRest, operands: 1},
 	FastItem1:          {op: opItem, operands: 1, count: 1},
@@ -225,9 +227,9 @@ func withSmallConstant(in instr) instr {
 	}
 	switch {
 	case in.op == opAddK:
-		in.op, in.mask, in.count, in.aid = opRaise, uint8(in.op), int32(k), uint64(most-k)
+		in.op, in.count, in.aid = opRaise, int32(k), uint64(most-k)
 	case in.op == opSubtractK:
-		in.op, in.mask, in.count, in.aid = opLower, uint8(in.op), int32(-k), uint64(^most+k)
+		in.op, in.count, in.aid = opLower, int32(-k), uint64(^most+k)
 	case in.op == opDivideK && k > 1:
 		in.op, in.aid = opQuotient, math.MaxUint64/uint64(k)+1
 	case in.op == opModuloK && k > 1:

@@ -49,7 +49,7 @@ func Multiply(a, b Value) (Value, error) {
 		}
 	} else if a.IsReal() && b.IsReal() {
 		return Double(a.Real() * b.Real()), nil
-	} else if product := MultiplyNarrow(a, b); !product.IsNil() {
+	} else if product := multiplyNarrow(a, b); !product.IsNil() {
 		return product, nil
 	}
 	return multiply.apply(a, b)

@@ -59,12 +59,31 @@ func SubtractNarrow(a, b Value) Value {
 	return narrowIf(ok && fits, difference, scale)
 }
 
-// MultiplyNarrow is the same for Multiply.
-func MultiplyNarrow(a, b Value) Value {
-	scaleA, okA := a.narrowScale()
-	scaleB, okB := b.narrowScale()
-	product, ok := MulInt64(a.Int64(), b.Int64())
-	return narrowIf(ok && okA && okB && scaleA+scaleB <= MaxScale, product, scaleA+scaleB)
+// ProductScale returns the sum of the scales of two values that are each a narrow decimal, an int or a long.
+func ProductScale(a, b Value) (scale uint8, ok bool) {
+	i, j := a.tagIndex(), b.tagIndex()
+	scale = scales[i%64] + scales[j%64]
+	return scale, i|j < 64 && scale < noScale
+}
+
+// scales has the scale for each tag that has one, and otherwise noScale.
+var scales = func() (table [len(tags)]uint8) {
+	for i := range table {
+		table[i] = noScale
+	}
+	for scale := range uint8(MaxScale + 1) {
+		table[uint8(KindDecimal)+scale] = scale
+	}
+	table[KindInt], table[KindLong] = 0, 0
+	return table
+}()
+
+const noScale = 64
+
+func multiplyNarrow(a, b Value) Value {
+	scale, ok := ProductScale(a, b)
+	product, fits := MulInt64(a.Int64(), b.Int64())
+	return narrowIf(ok && fits && scale <= MaxScale, product, scale)
 }
 
 func narrowIf(ok bool, coefficient int64, scale uint8) Value {

@@ -9,6 +9,8 @@ type index struct {
 	Origin
 	origin *Origin
 	byName map[string]namesakes
+	// last is the child found last, since a script often tests for a name and then uses it.
+	last *Node
 }
 
 // namesakes are the children of one name. The node is known only if there has never been another.
@@ -24,6 +26,9 @@ const (
 	indexEntrySize = 64
 	indexCost      = narrowNode
 )
+
+// ChildCost is the fuel for finding a child of a narrow node by its name.
+const ChildCost = 4
 
 // index returns n's index, or nil. The flag is set only while origin points to one.
 func (n *Node) index() *index {
@@ -42,6 +47,7 @@ func (n *Node) makeIndex() {
 }
 
 func (x *index) add(child *Node) {
+	x.last = nil
 	if len(child.name) > shortName {
 		return
 	}
@@ -53,6 +59,7 @@ func (x *index) add(child *Node) {
 }
 
 func (x *index) remove(child *Node) {
+	x.last = nil
 	if len(child.name) > shortName {
 		return
 	}
@@ -63,7 +70,7 @@ func (x *index) remove(child *Node) {
 	}
 }
 
-// IsNarrow reports whether finding one of n's children by name is a scan, which costs a unit of fuel for each.
+// IsNarrow reports whether finding one of n's children by name is a scan, for ChildCost.
 func (n *Node) IsNarrow() bool { return n.count <= narrowNode }
 
 // Distinct reports whether n's children are known to have different names, so that a scan can stop at the first.
@@ -80,20 +87,29 @@ func (n *Node) onlyChild(m *Meter, name string) (found *Node, unique bool, fuel 
 			}
 		}
 		if x := n.index(); x != nil {
+			if x.last != nil && SameText(x.last.name, name) {
+				return x.last, true, indexCost, nil
+			}
 			if entry := x.byName[name]; entry.only != nil || entry.count != 1 {
+				if !n.Frozen() {
+					x.last = entry.only
+				}
 				return entry.only, entry.count <= 1, indexCost, nil
 			}
 		}
 	}
+	if fuel = n.Len(); n.IsNarrow() {
+		fuel = ChildCost
+	}
 	for child := n.first; child != nil; child = child.next {
 		if len(child.name) == len(name) && SameText(child.name, name) {
 			if found != nil || n.Distinct() {
-				return child, found == nil, n.Len(), err
+				return child, found == nil, fuel, err
 			}
 			found = child
 		}
 	}
-	return found, true, n.Len(), err
+	return found, true, fuel, err
 }
 
 // prepareSearches does for a node that is being frozen what no run may do afterwards.

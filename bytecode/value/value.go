@@ -214,6 +214,9 @@ func (v Value) Str() string {
 	return unsafe.String((*byte)(v.p), uint32(v.n))
 }
 
+// Length returns the length of a value that is known to be text.
+func (v Value) Length() int { return int(uint32(v.n)) }
+
 // SameText is a == b for short strings. It calls nothing, which is quicker, and lets the VM's loop use it.
 func SameText(a, b string) bool {
 	if len(a) != len(b) {
@@ -237,6 +240,18 @@ func Ends(s string) uint64 {
 		return 0
 	}
 	return uint64(s[0])<<16 | uint64(s[len(s)/2])<<8 | uint64(s[len(s)-1])
+}
+
+// SameMiddle reports whether v is the string s, given that their Ends are equal.
+func SameMiddle(s string, v *Value) bool {
+	left := len(s) - 5
+	if v.n != uint64(KindString)<<kindShift|uint64(len(s)) || v.tagIndex() < uintptr(len(tags)) {
+		return false
+	}
+	for left >= 4 && s[left] == *(*byte)(unsafe.Add(v.p, left)) {
+		left--
+	}
+	return left < 4
 }
 
 // Same reports identity: the same scalar, the same object, or symbols of one name.

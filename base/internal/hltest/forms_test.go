@@ -155,3 +155,26 @@ for-each:x:@.arguments/*/items/*
 return:x:@.sum`)
 	assert.Equal(t, fmt.Sprintf(":int:%d\n", 100+2*4900), got)
 }
+
+func TestChildrenAreFoundByTheirWholeName(t *testing.T) {
+	names := []string{"a", "b", "ab", "abc", "axc", "abcd", "abcdefgh", "abcdXefgh", "abcdYefgh", "abcd-one-efgh", "abcd-two-efgh"}
+	for _, padding := range []int{0, 30} {
+		var source, want strings.Builder
+		source.WriteString(".d\n")
+		for i := range padding {
+			fmt.Fprintf(&source, "   other%d\n", i)
+		}
+		for i, name := range names {
+			fmt.Fprintf(&source, "   %s:int:%d\n", name, i)
+		}
+		source.WriteString(".out\nfor-each:x:@.d/*/[0,1]\n   .name\n")
+		for i, name := range names {
+			fmt.Fprintf(&source, "   set-value:x:@.name\n      strings.concat\n         .:%s\n", name)
+			fmt.Fprintf(&source, "   unwrap:x:+/*/*\n   add:x:@.out\n      .\n         written:x:@.d/*/%s\n         computed:x:@.d/*/{@.name}\n", name)
+			fmt.Fprintf(&want, "written:int:%d\ncomputed:int:%d\n", i, i)
+		}
+		got, _, notes := measure(t, source.String()+"return-nodes:x:@.out/*")
+		assert.Empty(t, notes)
+		assert.Equal(t, want.String(), got)
+	}
+}
