@@ -660,18 +660,22 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		goto slow
 
 	child:
-		if n := r.at(in.b).Match(); n != nil && n.IsNarrow() && fuel >= int64(in.fuel) {
+		if n := r.at(in.b).Match(); n != nil && fuel >= int64(in.fuel) {
 			var found *value.Node
-			for child := n.First(); child != nil; child = child.Next() {
-				if name := child.Name(); len(name) == sought.Length() && value.Ends(name) == ends &&
-					(len(name) <= 8 || value.SameMiddle(name, sought)) {
-					if found != nil {
-						goto otherwise
-					}
-					if found = child; child.Parent().Distinct() {
-						break
+			if n.IsNarrow() {
+				for child := n.First(); child != nil; child = child.Next() {
+					if name := child.Name(); len(name) == sought.Length() && value.Ends(name) == ends &&
+						(len(name) <= 8 || value.SameMiddle(name, sought)) {
+						if found != nil {
+							goto otherwise
+						}
+						if found = child; child.Parent().Distinct() {
+							break
+						}
 					}
 				}
+			} else if in, r, fuel, found, outcome = lookUpChild(in, r, fuel, n, sought); outcome == 0 {
+				goto otherwise
 			}
 			if found != nil || in.fuel != 0 {
 				if x = value.Nil; in.mask == 0 {

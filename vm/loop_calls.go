@@ -33,7 +33,7 @@ func (t *Thread) next(in *instr, iterator, told value.Value) *instr {
 	return t.jump(in, t.closure.function.steps[in.step].Target)
 }
 
-// The next two hand the loop's state back, so that it need not be saved round the call.
+// The next three hand the loop's state back, so that it need not be saved round the call.
 
 // shortScale is the greatest scale of a decimal result for which no slot charges more.
 const shortScale = 18
@@ -64,6 +64,14 @@ func compareDecimals(in *instr, r window, fuel int64, x, y value.Value) (_ *inst
 		outcome = order(a >= b, a > b)
 	}
 	return in, r, fuel, outcome
+}
+
+// lookUpChild returns what the index of a wide node says, and 0 if that is nothing.
+//
+//go:noinline
+func lookUpChild(in *instr, r window, fuel int64, n *value.Node, name *value.Value) (*instr, window, int64, *value.Node, uint8) {
+	found, known := n.IndexedChild(name.Str())
+	return in, r, fuel, found, flag(known)
 }
 
 // buildFrom is the step Build, without gathering its operands.

@@ -123,6 +123,15 @@ func (c *Cursor) Next(m *Meter) (*Node, error) {
 	if n := c.NextSibling(); n != nil {
 		return n, m.Spend(1)
 	}
+	if s := c.last; len(c.stages) == 2 && s.step.Kind == StepChildren {
+		// The path * needs no pulling: its one node is at hand, or has been gone through.
+		if start := c.stages[0].from; start != nil {
+			c.stages[0].from, s.from, s.at, s.stamp = nil, start, start.first, start.Stamp()
+			return s.at, m.Spend(stageCost)
+		} else if s.at == nil || s.from.Stamp() == s.stamp {
+			return nil, m.Spend(stageCost)
+		}
+	}
 	return c.pull(m, len(c.stages)-1)
 }
 

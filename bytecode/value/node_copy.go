@@ -32,7 +32,11 @@ func (s *Slab) Node(parent *Node, name string, v Value) *Node {
 }
 
 func (s *Slab) grow() {
-	s.free = make([]Node, min(max(s.left, 1), slabLength))
+	if s.left <= 1 {
+		s.free = new([1]Node)[:] // which Go does faster than make
+		return
+	}
+	s.free = make([]Node, min(s.left, slabLength))
 	s.left -= len(s.free)
 	for i := range s.free {
 		s.free[i].place = placeIn(i, len(s.free))

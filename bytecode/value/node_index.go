@@ -22,12 +22,11 @@ type namesakes struct {
 const (
 	// narrowNode is the most children that are quicker to scan than to look up.
 	narrowNode = 12
-	// indexEntrySize is the charge in bytes for a child's place in an index, and indexCost the fuel for using one.
+	// indexEntrySize is the charge in bytes for a child's place in an index.
 	indexEntrySize = 64
-	indexCost      = narrowNode
 )
 
-// ChildCost is the fuel for finding a child of a narrow node by its name.
+// ChildCost is the fuel for finding a child by its name, in a narrow node or an index.
 const ChildCost = 4
 
 // index returns n's index, or nil. The flag is set only while origin points to one.
@@ -76,6 +75,23 @@ func (n *Node) IsNarrow() bool { return n.count <= narrowNode }
 // Distinct reports whether n's children are known to have different names, so that a scan can stop at the first.
 func (n *Node) Distinct() bool { return n.flags&distinctFlag != 0 }
 
+// IndexedChild returns the one child of a short name, or nil for none, if n has an index that can tell. That is worth
+// ChildCost.
+func (n *Node) IndexedChild(name string) (found *Node, known bool) {
+	x := n.index()
+	if x == nil {
+		return nil, false
+	}
+	if x.last != nil && SameText(x.last.name, name) {
+		return x.last, true
+	}
+	entry := x.byName[name]
+	if !n.Frozen() {
+		x.last = entry.only
+	}
+	return entry.only, entry.only != nil || entry.count == 0
+}
+
 // onlyChild returns n's child of a short name, or nil, and the fuel for finding it. It reports false for several.
 func (n *Node) onlyChild(m *Meter, name string) (found *Node, unique bool, fuel int, err error) {
 	if !n.IsNarrow() {
@@ -86,16 +102,8 @@ func (n *Node) onlyChild(m *Meter, name string) (found *Node, unique bool, fuel 
 				n.makeIndex()
 			}
 		}
-		if x := n.index(); x != nil {
-			if x.last != nil && SameText(x.last.name, name) {
-				return x.last, true, indexCost, nil
-			}
-			if entry := x.byName[name]; entry.only != nil || entry.count != 1 {
-				if !n.Frozen() {
-					x.last = entry.only
-				}
-				return entry.only, entry.count <= 1, indexCost, nil
-			}
+		if found, known := n.IndexedChild(name); known {
+			return found, true, ChildCost, nil
 		}
 	}
 	if fuel = n.Len(); n.IsNarrow() {
