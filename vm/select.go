@@ -171,6 +171,11 @@ func (s *selector) pick(step *step) bool {
 		in := s.binary(opJumpIs, step)
 		in.mask = flag(step.Op == bytecode.JumpSame)
 		return s.emitJump(in, s.index)
+	case bytecode.JumpEqual:
+		in := s.binary(opEqual, step)
+		in.mask = equal
+		// A test that does not jump skips one instruction.
+		return int(step.Target) > s.index && s.emitJump(jumping(withShortText(in)), s.index) && s.emit(instr{})
 	case bytecode.JumpUnlessClosure:
 		return s.emitJump(s.unary(opJumpNoClosure, step), s.index)
 	case bytecode.Return, bytecode.ReturnIfSet:

@@ -182,9 +182,7 @@ func (op opcode) isTest() bool { return op >= opCompare && op <= opExists }
 
 // test emits a test, fused with the jump after it if nothing else uses its result.
 func (s *selector) test(step *step, in instr) bool {
-	if text := in.k.Str(); in.op == opEqualK && in.k.IsString() && len(text) <= 8 {
-		in.op, in.aid = opIsText, value.Ends(text)
-	}
+	in = withShortText(in)
 	next := s.index + 1
 	for s.steps[next].dropped && !s.steps[next].joined {
 		next++
@@ -200,7 +198,18 @@ func (s *selector) test(step *step, in instr) bool {
 	if jump.Op == bytecode.JumpUnless {
 		in.mask ^= less | equal | greater
 	}
-	// Integers get an instruction for each mask. Other operands go on to the general test.
+	return s.emitJump(jumping(in), next)
+}
+
+func withShortText(in instr) instr {
+	if text := in.k.Str(); in.op == opEqualK && in.k.IsString() && len(text) <= 8 {
+		in.op, in.aid = opIsText, value.Ends(text)
+	}
+	return in
+}
+
+// jumping gives a test that jumps an instruction for its mask, if it may be on integers.
+func jumping(in instr) instr {
 	switch {
 	case in.count == onlyText:
 	case in.op == opCompare || in.op == opEqual:
@@ -208,7 +217,7 @@ func (s *selector) test(step *step, in instr) bool {
 	case (in.op == opCompareK || in.op == opEqualK) && in.k.IsWhole():
 		in.count, in.op = int32(in.op-1), wholeTests[in.mask]+1
 	}
-	return s.emitJump(in, next)
+	return in
 }
 
 var wholeTests = [...]opcode{
