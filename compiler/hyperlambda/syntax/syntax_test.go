@@ -115,7 +115,8 @@ func TestFaults(t *testing.T) {
 		"a:node:'" + staircase(bytecode.MaxNesting) + "'":    "nesting limit of 1000",
 		strings.Repeat("\n", bytecode.MaxSourceSize+1):       "size limit",
 		"a:x:" + strings.Repeat("{", 1e5):                    "nesting limit",
-		"a:int:" + strings.Repeat("9", 1e5) + "\n   b:int:1": "outside the range",
+		"a:int:" + strings.Repeat("9", 1e4) + "\n   b:int:1": "outside the range",
+		"a:int:" + strings.Repeat("9", 1e5):                  "at most 64 KiB",
 	} {
 		_, err := syntax.Parse(value.Unmetered(), source)
 		var faults bytecode.Diagnostics
