@@ -12,8 +12,8 @@ import (
 
 // A Lua script is a chunk that is called with n and the list.
 func prepareGopherLua(script string, in Input) (*Job, error) {
-	// Stacks of a fixed size are the fastest.
-	state := lua.NewState(lua.Options{CallStackSize: 1024, RegistrySize: 1024 * 20})
+	// A call stack of a fixed size is the fastest. The registry can grow, because table.concat pushes every item.
+	state := lua.NewState(lua.Options{CallStackSize: 1024, RegistrySize: 1024 * 20, RegistryMaxSize: 1 << 24, RegistryGrowStep: 1 << 16})
 	_, data := list(in, builder[lua.LValue]{
 		number: func(n int) lua.LValue { return lua.LNumber(n) },
 		text:   func(s string) lua.LValue { return lua.LString(s) },
