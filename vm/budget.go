@@ -160,9 +160,9 @@ func (t *Thread) reachable() int64 {
 	}
 	clear(t.frames[t.depth:])
 	for _, waiting := range t.frames[:t.depth] {
-		s.Add(waiting.closure.value())
+		s.Add(waiting.closure.Value())
 	}
-	s.Add(t.closure.value())
+	s.Add(t.closure.Value())
 	s.Bytes((top+len(t.kept))*value.ValueSize + t.depth*frameSize + t.nesting*nestingSize)
 	return s.Total()
 }

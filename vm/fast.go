@@ -20,6 +20,9 @@ const (
 	FastAnd // bitwise, on two longs
 	FastOr
 	FastXor
+	FastMin // of two ints or two longs
+	FastMax
+	FastAbs // of an int or a long
 	FastLess
 	FastLessOrEqual
 	FastGreater

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"errors"
-	"slices"
 	"unsafe"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -16,8 +15,12 @@ type Registers [20]value.Value
 
 // isLeaf reports whether f, whose scratch registers start there, runs straight through without needing a thread.
 func (f *Function) isLeaf(scratch int) bool {
-	return f.params >= 0 && scratch+scratchRegisters <= len(Registers{}) && f.cost+reentryCost <= leafFuel &&
-		!slices.ContainsFunc(f.code[:len(f.code)-1], func(in instr) bool { return in.jump < 0 || !opcodes[in.op].pure })
+	for i := range f.code[:len(f.code)-1] {
+		if in := &f.code[i]; !opcodes[in.op].pure || in.target != nil && in.target.step < in.step {
+			return false
+		}
+	}
+	return f.params >= 0 && scratch+scratchRegisters <= len(Registers{}) && f.cost+reentryCost <= leafFuel
 }
 
 // IsLeaf reports whether RunLeaf may be tried.

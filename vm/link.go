@@ -18,7 +18,7 @@ func Link(verified *capcheck.Verified, host *Host) *Program {
 	for i := range p.Functions {
 		f := &p.Functions[i]
 		f.Program, f.Portable, f.bare.function = p, &portable.Functions[i], f
-		f.bare.value()
+		f.bare.Value()
 		count += len(f.Portable.Code) + 1
 	}
 	steps := make([]step, count)
@@ -40,7 +40,7 @@ func Link(verified *capcheck.Verified, host *Host) *Program {
 	for i := range p.Functions {
 		for j := range p.Functions[i].code {
 			if in := &p.Functions[i].code[j]; in.callee != nil {
-				in.entry = in.callee.function.entry
+				in.target = in.callee.function.entry
 			}
 		}
 	}

@@ -19,7 +19,7 @@ func (p *Program) Listing(w io.Writer) error {
 		for at := range f.code[:len(f.code)-1] {
 			site := f.site(&f.code[at])
 			origin := strings.TrimSpace(site.Instr.Op.String() + " " + site.Slot())
-			fmt.Fprintf(out, "%6d  %-40s ; line %d: %s\n", at, f.code[at].spell(at), site.Instr.Line, origin)
+			fmt.Fprintf(out, "%6d  %-40s ; line %d: %s\n", at, f.spell(&f.code[at]), site.Instr.Line, origin)
 		}
 	}
 	return out.Flush()
@@ -27,16 +27,16 @@ func (p *Program) Listing(w io.Writer) error {
 
 var masks = [8]string{less: "<", equal: "=", less | equal: "<=", greater: ">", unequal: "!=", greater | equal: ">="}
 
-func (in *instr) spell(at int) string {
+func (f *Function) spell(in *instr) string {
 	name := func(r register) string { return "r" + strconv.Itoa(int(r)/value.ValueSize) }
-	target := "-> " + strconv.Itoa(at+int(in.jump/instrSize))
+	target := "into " + name(in.a)
+	if in.target != nil && in.callee == nil {
+		target = "-> " + strconv.Itoa(int(f.steps[in.target.step].at))
+	}
 	fields := map[string]string{
 		"A": name(in.a), "B": name(in.b), "C": name(in.c), "K": brief(in.k), "J": target, "T": target,
 		"N": strconv.Itoa(int(in.count)), "F": strconv.FormatBool(in.mask != 0),
 		"M": masks[in.mask&7],
-	}
-	if in.jump == 0 {
-		fields["T"] = "into " + name(in.a)
 	}
 	words := strings.Fields(opcodes[in.op].spelling)
 	for i := 1; i < len(words); i++ {

@@ -10,14 +10,15 @@ import (
 // run is the dispatch loop. It runs the current closure from in until the call from Go has an outcome, and also returns
 // the fuel that is left. For a leaf, t is nil.
 //
-// Each case either finishes its instruction and continues, or breaks, having changed nothing, to let Thread.step do it.
-// Only the instruction, the window and the fuel are carried from one to the next, and all three are fetched anew after
-// any call, so that Go keeps them in machine registers. That is why this is one function, and why all that it uses must
-// be inlined: go build -gcflags=-S shows whether they still are.
+// Each case either finishes its instruction and continues, or goes to slow, having changed nothing, to let Thread.step
+// do it. Only the instruction, the window and the fuel are carried from one to the next, and all three are fetched anew
+// after any call, so that Go keeps them in machine registers. That is why this is one function, and why all that it uses
+// must be inlined: go build -gcflags=-S shows whether they still are.
 func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error) {
 	var (
 		x, y    value.Value
 		outcome uint8
+		pair    *value.Pair
 		sought  *value.Value
 		ends    uint64
 		callee  *Closure
@@ -27,65 +28,28 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 	if in == nil {
 		return x, fuel, nil
 	}
+dispatch:
 	for {
 		switch in.op {
 		case opStep, opLast:
 		case opMove:
-			r.at(in.a).Set(*r.at(in.b))
-			in = in.next()
+			in = r.store(in, *r.at(in.b))
 			continue
 		case opLoad:
-			r.at(in.a).Set(in.k)
-			in = in.next()
+			in = r.store(in, in.k)
 			continue
 
 		case opAddK:
-			if x, y = *r.at(in.b), in.k; value.SameTag(x, y) {
-				if n, ok := value.AddInt64(x.Int64(), y.Int64()); ok && x.Admits(n) {
-					r.at(in.a).Set(x.With(n))
-					in = in.next()
-					continue
-				} else if x.IsDouble() {
-					x = value.Double(x.Float64() + y.Float64())
-					goto store
-				}
-			}
+			y = in.k
 			goto add
 		case opAdd:
-			if x, y = *r.at(in.b), *r.at(in.c); value.SameTag(x, y) {
-				if n, ok := value.AddInt64(x.Int64(), y.Int64()); ok && x.Admits(n) {
-					r.at(in.a).Set(x.With(n))
-					in = in.next()
-					continue
-				} else if x.IsDouble() {
-					x = value.Double(x.Float64() + y.Float64())
-					goto store
-				}
-			}
+			y = *r.at(in.c)
 			goto add
 		case opSubtractK:
-			if x, y = *r.at(in.b), in.k; value.SameTag(x, y) {
-				if n, ok := value.SubInt64(x.Int64(), y.Int64()); ok && x.Admits(n) {
-					r.at(in.a).Set(x.With(n))
-					in = in.next()
-					continue
-				} else if x.IsDouble() {
-					x = value.Double(x.Float64() - y.Float64())
-					goto store
-				}
-			}
+			y = in.k
 			goto subtract
 		case opSubtract:
-			if x, y = *r.at(in.b), *r.at(in.c); value.SameTag(x, y) {
-				if n, ok := value.SubInt64(x.Int64(), y.Int64()); ok && x.Admits(n) {
-					r.at(in.a).Set(x.With(n))
-					in = in.next()
-					continue
-				} else if x.IsDouble() {
-					x = value.Double(x.Float64() - y.Float64())
-					goto store
-				}
-			}
+			y = *r.at(in.c)
 			goto subtract
 		case opMultiplyK:
 			y = in.k
@@ -106,36 +70,38 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			y = *r.at(in.c)
 			goto modulo
 		case opRaise:
-			if x = *r.at(in.b); value.SameTag(x, in.k) && x.Int64() <= int64(in.aid) {
-				r.at(in.a).Set(x.With(x.Int64() + int64(in.count)))
-				in = in.next()
-				continue
+			x = *r.at(in.b)
+			if n := x.Int64() + int64(in.aid); x.Absorbs(in.k) && n == int64(int32(n)) {
+				x = x.With(n)
+				goto whole
 			}
-			y = in.k
-			goto add
-		case opLower:
-			if x = *r.at(in.b); value.SameTag(x, in.k) && x.Int64() >= int64(in.aid) {
-				r.at(in.a).Set(x.With(x.Int64() + int64(in.count)))
-				in = in.next()
-				continue
+			if y = in.k; in.mask == 0 {
+				goto add
 			}
-			y = in.k
 			goto subtract
+		case opScale:
+			if x = *r.at(in.b); x.Absorbs(in.k) && x.Bits() <= in.aid {
+				in = r.store(in, x.With(x.Int64()*in.k.Int64()))
+				continue
+			}
+			y = in.k
+			goto multiply
 		case opQuotient:
-			if x, y = *r.at(in.b), in.k; !divisible(x, y) {
-				goto divide
+			if x = *r.at(in.b); x.Absorbs(in.k) && x.Bits() <= math.MaxUint32 {
+				quotient, _ := bits.Mul64(in.aid, x.Bits())
+				in = r.store(in, x.With(int64(quotient)))
+				continue
 			}
-			quotient, _ := bits.Mul64(in.aid, x.Bits())
-			x = x.With(int64(quotient))
-			goto store
+			y = in.k
+			goto divide
 		case opRemainder:
-			if x, y = *r.at(in.b), in.k; !divisible(x, y) {
-				goto modulo
+			if x = *r.at(in.b); x.Absorbs(in.k) && x.Bits() <= math.MaxUint32 {
+				remainder, _ := bits.Mul64(in.aid*x.Bits(), in.k.Bits())
+				x = x.With(int64(remainder))
+				goto whole
 			}
-			remainder, _ := bits.Mul64(in.aid*x.Bits(), y.Bits())
-			r.at(in.a).Set(x.With(int64(remainder)))
-			in = in.next()
-			continue
+			y = in.k
+			goto modulo
 		case opBits:
 			if x, y = *r.at(in.b), *r.at(in.c); x.IsLong() && y.IsLong() {
 				n := x.Int64() ^ y.Int64()
@@ -144,8 +110,22 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				} else if Fast(in.mask) == FastOr {
 					n = x.Int64() | y.Int64()
 				}
-				x = value.Long(n)
-				goto store
+				in = r.store(in, value.Long(n))
+				continue
+			}
+		case opExtreme:
+			if x, y = *r.at(in.b), *r.at(in.c); value.SameTag(x, y) && x.IsWhole() {
+				n := min(x.Int64(), y.Int64())
+				if Fast(in.mask) == FastMax {
+					n = max(x.Int64(), y.Int64())
+				}
+				in = r.store(in, x.With(n))
+				continue
+			}
+		case opAbs:
+			if x = *r.at(in.b); x.IsWhole() && x.Int64() > math.MinInt32 {
+				in = r.store(in, x.With(max(x.Int64(), -x.Int64())))
+				continue
 			}
 
 		case opCompareK:
@@ -154,29 +134,26 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opCompare:
 			y = *r.at(in.c)
 			goto compare
-		case opLessK:
-			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
-				goto general
-			} else if x.Int64() < y.Int64() {
-				goto jump
+		case opWithin:
+			if x = *r.at(in.b); x.IsWhole() {
+				goto within
 			}
-			in = in.at(2 * instrSize)
-			continue
+			y = in.k
+			goto general
+		case opIsWithin:
+			if x = *r.at(in.b); x.IsWhole() {
+				in = r.store(in, value.Bool(x.Bits()-in.aid <= in.span))
+				continue
+			}
+			y = in.k
+			goto general
 		case opLess:
 			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
 				goto general
 			} else if x.Int64() < y.Int64() {
 				goto jump
 			}
-			in = in.at(2 * instrSize)
-			continue
-		case opAtMostK:
-			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
-				goto general
-			} else if x.Int64() <= y.Int64() {
-				goto jump
-			}
-			in = in.at(2 * instrSize)
+			in = in.skip()
 			continue
 		case opAtMost:
 			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
@@ -184,15 +161,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			} else if x.Int64() <= y.Int64() {
 				goto jump
 			}
-			in = in.at(2 * instrSize)
-			continue
-		case opIsK:
-			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
-				goto general
-			} else if x.Int64() == y.Int64() {
-				goto jump
-			}
-			in = in.at(2 * instrSize)
+			in = in.skip()
 			continue
 		case opIs:
 			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
@@ -200,15 +169,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			} else if x.Int64() == y.Int64() {
 				goto jump
 			}
-			in = in.at(2 * instrSize)
-			continue
-		case opIsNotK:
-			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
-				goto general
-			} else if x.Int64() != y.Int64() {
-				goto jump
-			}
-			in = in.at(2 * instrSize)
+			in = in.skip()
 			continue
 		case opIsNot:
 			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
@@ -216,39 +177,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			} else if x.Int64() != y.Int64() {
 				goto jump
 			}
-			in = in.at(2 * instrSize)
-			continue
-		case opMoreK:
-			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
-				goto general
-			} else if x.Int64() > y.Int64() {
-				goto jump
-			}
-			in = in.at(2 * instrSize)
-			continue
-		case opMore:
-			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
-				goto general
-			} else if x.Int64() > y.Int64() {
-				goto jump
-			}
-			in = in.at(2 * instrSize)
-			continue
-		case opAtLeastK:
-			if x, y = *r.at(in.b), in.k; !x.IsWhole() {
-				goto general
-			} else if x.Int64() >= y.Int64() {
-				goto jump
-			}
-			in = in.at(2 * instrSize)
-			continue
-		case opAtLeast:
-			if x, y = *r.at(in.b), *r.at(in.c); !value.WidthOf(x, y).Whole() {
-				goto general
-			} else if x.Int64() >= y.Int64() {
-				goto jump
-			}
-			in = in.at(2 * instrSize)
+			in = in.skip()
 			continue
 		case opEqualK:
 			y = in.k
@@ -293,102 +222,105 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			if x = *r.at(in.b); x.IsAbsent() || x.Match() != nil || x.IsLeaf() {
 				outcome = answer(!x.IsAbsent())
 				goto test
+			} else if parent := x.ChildrenOf(); parent != nil {
+				outcome = answer(parent.Len() > 0)
+				goto test
 			}
 
 		case opFirst:
-			if pair := r.at(in.b).Pair(); pair != nil {
-				x = pair.First
-				goto store
+			if pair = r.at(in.b).Pair(); pair != nil {
+				in = r.store(in, pair.First)
+				continue
 			}
 		case opRest:
-			if pair := r.at(in.b).Pair(); pair != nil {
-				x = pair.Rest
-				goto store
+			if pair = r.at(in.b).Pair(); pair != nil {
+				in = r.store(in, pair.Rest)
+				continue
+			}
+		case opSplit:
+			if pair = r.at(in.b).Pair(); pair != nil {
+				goto split
+			}
+		case opLoopSplit:
+			if pair = r.at(in.b).Pair(); pair == nil {
+				in = in.skip()
+				continue
+			} else if fuel >= in.fuel {
+				in, fuel = in.target, fuel-in.fuel
+				goto split
 			}
 		case opCons:
 			if t.Fuel = fuel; t.TryAlloc(value.PairSize) {
-				t.base = r.index(t)
-				in = t.cons(in, r)
-				r, fuel = t.window(), t.Fuel
+				in, r, fuel = t.cons(in, r)
 				continue
 			}
 		case opPush:
-			if q, ok := r.at(in.b).Object().(*Queue); ok && q.push(*r.at(in.c)) {
-				x = *r.at(in.b)
-				goto store
+			if q := asQueue(*r.at(in.b)); q != nil && len(q.items) < cap(q.items) {
+				q.push(*r.at(in.c))
+				in = r.store(in, *r.at(in.b))
+				continue
 			}
 		case opAppend:
 			x, y = *r.at(in.b), *r.at(in.c)
 			if list := x.Vector(); list != nil && len(list.Items) < cap(list.Items) && !y.IsNil() && (in.mask == 0 || y.IsLeaf()) {
 				list.Items = list.Items[:len(list.Items)+1]
 				list.Items[len(list.Items)-1] = y
-				goto store
+				in = r.store(in, x)
+				continue
 			}
 		case opLookupK:
 			y = in.k
 			goto lookup
 		case opLookup:
-			y = *r.at(in.c)
-			goto lookup
+			if y = *r.at(in.c); isShortSymbol(y) {
+				goto lookup
+			}
 		case opElement:
 			if i, v := *r.at(in.b), r.at(in.c).Vector(); v != nil && i.IsLong() && i.Bits() < uint64(len(v.Items)) {
-				x = v.Items[i.Bits()]
-				goto store
+				in = r.store(in, v.Items[i.Bits()])
+				continue
 			}
 		case opSetElement:
 			x = *r.at(register(in.count))
 			if i, v := *r.at(in.b), x.Vector(); v != nil && i.IsLong() && i.Bits() < uint64(len(v.Items)) {
 				v.Items[i.Bits()].Set(*r.at(in.c))
-				goto store
+				in = r.store(in, x)
+				continue
 			}
 		case opItem:
-			pair := r.at(in.b).Pair()
-			for range in.count {
-				if pair == nil {
-					break
-				}
+			pair = r.at(in.b).Pair()
+			for left := in.count; left > 0 && pair != nil; left-- {
 				pair = pair.Rest.Pair()
 			}
 			if pair != nil {
-				x = pair.First
-				goto store
+				in = r.store(in, pair.First)
+				continue
 			}
 		case opSlot:
-			args := r.slice(register(in.jump), 2)
-			if x, y = *r.at(in.b), *r.at(in.c); in.mask != 0 {
-				y = in.k
-			}
-			args[0].Set(x)
-			args[1].Set(y)
-			t.Fuel, t.base = fuel, r.index(t)
-			in = t.callSlot(in, r.slice(register(in.jump), in.count))
+			t.Fuel = fuel
+			in = t.callSlot(in, r)
 			goto resume
 		case opBuild, opBuildInto:
 			t.Fuel, t.base = fuel, r.index(t)
 			in = t.buildFrom(in, r)
 			goto resume
-		case opNext:
-			if q, ok := r.at(in.b).Object().(*Queue); ok {
-				if x, ok = q.take(); ok {
-					goto store
-				}
-			}
+		case opNext, opNextK:
 			t.Fuel, t.base = fuel, r.index(t)
-			in = t.next(in, *r.at(in.b), *r.at(in.c))
+			in = t.next(in, r)
 			goto resume
 
 		case opJump:
 			goto jump
 		case opJumpTruth:
 			if x = *r.at(in.b); x.IsBool() || x.IsNil() {
-				if flag(x.Bits() != 0) == in.mask {
+				if uint8(x.Bits()) == in.mask {
 					goto jump
 				}
 				in = in.next()
 				continue
 			}
 		case opJumpXTruth:
-			if x = *r.at(in.b); flag(!x.IsNil() && x != value.Bool(false)) == in.mask {
+			if x = *r.at(in.b); flag(x.Bits() != 0 || !x.IsBool() && !x.IsNil()) == in.mask {
 				goto jump
 			}
 			in = in.next()
@@ -413,26 +345,32 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			in = in.next()
 			continue
 		case opLoopNext:
-			if cursor := r.at(in.b).Cursor(); cursor != nil && fuel > int64(in.fuel) {
-				if n := cursor.NextSibling(); n != nil {
-					x = value.Match(n)
-				} else if item, more := cursor.NextItem(); more {
-					x = item
-				} else {
-					break
+			if fuel <= in.fuel {
+				break
+			} else if cursor := r.at(in.b).Cursor(); cursor == nil {
+				if q := asQueue(*r.at(in.b)); q != nil && q.ready() {
+					r.at(in.a).Set(q.take())
+					goto jump
 				}
-				r.at(in.a).Set(x)
-				fuel--
-				goto jump
+			} else if n := cursor.NextSibling(); n != nil {
+				*r.at(in.a) = value.Match(n)
+				in, fuel = in.target, fuel-in.fuel-1
+				continue
+			} else if item, more := cursor.NextItem(); more {
+				r.at(in.a).Set(item)
+				in, fuel = in.target, fuel-in.fuel-1
+				continue
 			}
+			in, fuel = in.target.at(-1), fuel-in.fuel
+			continue
 
 		case opCaptured:
-			x = t.closure.captured[in.count]
-			goto store
+			in = r.store(in, t.closure.captured[in.count])
+			continue
 		case opGetCell:
 			if cell := r.at(in.b).Cell(); cell != nil {
-				x = cell.Value
-				goto store
+				in = r.store(in, cell.Value)
+				continue
 			}
 		case opSetCell:
 			if cell := r.at(in.b).Cell(); cell != nil {
@@ -443,7 +381,8 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opGetGlobal:
 			if instance := t.closure.instance; instance != nil {
 				if x = instance.globals[in.count].Value; !x.IsAbsent() {
-					goto store
+					in = r.store(in, x)
+					continue
 				}
 			}
 		case opJumpUnset:
@@ -460,21 +399,22 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			}
 
 		case opRead:
-			if x = *r.at(in.b); x.Match() != nil {
-				x = x.Match().Value()
-				goto store
-			} else if x.IsLeaf() {
-				goto store
+			if n := r.at(in.b).Match(); n != nil {
+				in = r.store(in, n.Value())
+				continue
+			} else if x = *r.at(in.b); x.IsLeaf() {
+				in = r.store(in, x)
+				continue
 			}
 		case opChildren:
 			if n := r.at(in.b).Match(); n != nil {
-				x = value.ChildrenOf(n)
-				goto store
+				in = r.store(in, value.ChildrenOf(n))
+				continue
 			}
 		case opWrite:
-			if n := r.at(in.b).Match(); n != nil && !n.Frozen() && fuel >= int64(in.fuel) {
+			if n := r.at(in.b).Match(); n != nil && !n.Frozen() && fuel >= in.fuel {
 				n.SetValue(*r.at(in.c))
-				in, fuel = in.next(), fuel-int64(in.fuel)
+				in, fuel = in.next(), fuel-in.fuel
 				continue
 			}
 		case opChildK:
@@ -494,6 +434,9 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			} else if x.Match() == nil {
 				goto leave
 			}
+		case opReturnK:
+			x = in.k
+			goto leave
 		case opReturn:
 			x = *r.at(in.b)
 			goto leave
@@ -501,20 +444,21 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			callee = in.callee
 			goto call
 		case opCall:
-			if callee = AsClosure(*r.at(in.b)); callee != nil {
-				r.at(register(in.jump)).Set(*r.at(in.b))
+			x = *r.at(in.b)
+			if callee = AsClosure(x); callee != nil {
+				r.at(in.c).Set(x)
 				goto call
 			}
 		case opTailCall:
 			if callee = AsClosure(*r.at(in.b)); callee != nil {
 				f := callee.function
-				left := fuel + int64(in.fuel) - f.cost
-				if f.params != in.count || left < 0 || r.index(t)+int(f.window) > t.high {
+				left := fuel + in.fuel - f.cost
+				if f.params != in.count || left < 0 || !r.fits(t, f) {
 					break
 				}
 				r.at(0).Set(*r.at(in.b))
 				for i := registerAt(1); i < registerAt(in.count); i += registerAt(1) {
-					r.at(i).Set(*r.at(in.a + i))
+					r.at(i).Set(*r.at(in.c + i))
 				}
 				t.closure, in, fuel = callee, f.entry, left
 				continue
@@ -535,81 +479,99 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		r, fuel = t.window(), t.Fuel
 		continue
 
-	store:
-		r.at(in.a).Set(x)
-		in = in.next()
-		continue
-
 	add:
-		if w := value.WidthOf(x, y); w.Whole() {
-			if n, ok := value.AddInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
-				x = w.Value(n)
-				goto store
+		x = *r.at(in.b)
+		if w := value.WidthOf(x, y); w == value.Longs {
+			if n, ok := value.AddInt64(x.Int64(), y.Int64()); ok {
+				in = r.store(in, value.Long(n))
+				continue
 			}
-		} else if x.IsReal() && y.IsReal() {
-			x = value.Double(x.Real() + y.Real())
-			goto store
+		} else if n := x.Int64() + y.Int64(); w == value.Ints && n == int64(int32(n)) {
+			in = r.store(in, x.With(n))
+			continue
+		} else if x.IsDouble() && value.SameTag(x, y) {
+			in = r.store(in, value.Double(x.Float64()+y.Float64()))
+			continue
 		}
-		goto decimal
+		in, r, fuel, x = addOthers(in, r, fuel, x, y)
+		goto computed
 
 	subtract:
+		x = *r.at(in.b)
 		if w := value.WidthOf(x, y); w.Whole() {
 			if n, ok := value.SubInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
-				x = w.Value(n)
-				goto store
+				in = r.store(in, w.Value(n))
+				continue
 			}
-		} else if x.IsReal() && y.IsReal() {
-			x = value.Double(x.Real() - y.Real())
-			goto store
+		} else if x.IsDouble() && value.SameTag(x, y) {
+			in = r.store(in, value.Double(x.Float64()-y.Float64()))
+			continue
 		}
-		goto decimal
+		in, r, fuel, x = subtractOthers(in, r, fuel, x, y)
+		goto computed
 
 	multiply:
 		if x = *r.at(in.b); x.IsDouble() && value.SameTag(x, y) {
-			x = value.Double(x.Float64() * y.Float64())
-			goto store
-		} else if w := value.WidthOf(x, y); w.Whole() {
-			if n, ok := value.MulInt64(x.Int64(), y.Int64()); ok && w.Fits(n) {
-				x = w.Value(n)
-				goto store
-			}
-		} else if x.IsReal() && y.IsReal() {
-			x = value.Double(x.Real() * y.Real())
-			goto store
-		} else if scale, ok := value.ProductScale(x, y); ok && scale <= shortScale {
-			if n, ok := value.MulInt64(x.Int64(), y.Int64()); ok {
-				x = value.NarrowDecimal(n, scale)
-				goto store
+			in = r.store(in, value.Double(x.Float64()*y.Float64()))
+			continue
+		} else if n := x.Int64() * y.Int64(); x.Bits()|y.Bits() <= math.MaxInt32 {
+			if w := value.WidthOf(x, y); w.Whole() && w.Fits(n) {
+				in = r.store(in, w.Value(n))
+				continue
+			} else if scale, ok := value.ProductScale(x, y); ok && scale <= shortScale && !w.Whole() {
+				in = r.store(in, value.NarrowDecimal(n, scale))
+				continue
 			}
 		}
-		goto slow
+		in, r, fuel, x = multiplyOthers(in, r, fuel, x, y)
 
-	decimal:
-		if in, r, fuel, x = addDecimals(in, r, fuel, x, y); x.IsNil() {
+	computed:
+		if x.IsNil() {
 			goto slow
 		}
-		goto store
+		in = r.store(in, x)
+		continue
 
 	divide:
 		x = *r.at(in.b)
 		if w := value.WidthOf(x, y); w.Whole() {
 			if y.Int64() > 0 {
-				x = w.Value(x.Int64() / y.Int64())
-				goto store
+				in = r.store(in, w.Value(x.Int64()/y.Int64()))
+				continue
 			}
 		} else if x.IsReal() && y.IsReal() {
-			x = value.Double(x.Real() / y.Real())
-			goto store
+			in = r.store(in, value.Double(x.Real()/y.Real()))
+			continue
 		}
 		goto slow
 
 	modulo:
 		x = *r.at(in.b)
 		if w := value.WidthOf(x, y); w.Whole() && y.Int64() > 0 {
-			x = w.Value(x.Int64() % y.Int64())
-			goto store
+			in = r.store(in, w.Value(x.Int64()%y.Int64()))
+			continue
 		}
 		goto slow
+
+	whole:
+		// A whole number is often tested at once, and that needs no dispatch.
+		if !in.tested {
+			in = r.store(in, x)
+			continue
+		}
+		if in = r.store(in, x); in.op != opWithin {
+			if y = *r.at(in.c); y.IsWhole() && x.Int64() < y.Int64() {
+				goto jump
+			}
+			continue
+		}
+
+	within:
+		if x.Bits()-in.aid <= in.span {
+			goto jump
+		}
+		in = in.skip()
+		continue
 
 	general:
 		if opcode(in.count) == opCompare {
@@ -635,41 +597,44 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			outcome = less
 		} else if value.WidthOf(x, y).Whole() {
 			outcome = order(x.Int64() >= y.Int64(), x.Int64() > y.Int64())
-		} else if a, b := x.Real(), y.Real(); exact(x) && exact(y) && !math.IsNaN(a) && !math.IsNaN(b) {
-			outcome = order(a >= b, a > b)
-		} else if in, r, fuel, outcome = compareDecimals(in, r, fuel, x, y); outcome == 0 {
+		} else if in, r, fuel, outcome = compareOthers(in, r, fuel, x, y); outcome == 0 {
 			goto slow
 		}
 
 	test:
-		if in.jump == 0 {
-			r.at(in.a).Set(value.Bool(outcome&in.mask != 0))
-			in = in.next()
+		if in.target == nil {
+			in = r.store(in, value.Bool(outcome&in.mask != 0))
 			continue
 		}
 		if outcome&in.mask == 0 {
-			in = in.at(2 * instrSize)
+			in = in.skip()
 			continue
 		}
 
 	jump:
-		if left := fuel - int64(in.fuel); left >= 0 {
-			in, fuel = in.at(in.jump), left
+		if fuel >= in.fuel {
+			in, fuel = in.target, fuel-in.fuel
 			continue
 		}
 		goto slow
 
+	split:
+		r.at(in.a).Set(pair.First)
+		*r.at(in.b) = pair.Rest
+		in = in.skip()
+		continue
+
 	child:
-		if n := r.at(in.b).Match(); n != nil && fuel >= int64(in.fuel) {
+		if n := r.at(in.b).Match(); n != nil && fuel >= in.fuel {
 			var found *value.Node
 			if n.IsNarrow() {
-				for child := n.First(); child != nil; child = child.Next() {
-					if name := child.Name(); len(name) == sought.Length() && value.Ends(name) == ends &&
-						(len(name) <= 8 || value.SameMiddle(name, sought)) {
+				for child, length := n.First(), sought.Length(); child != nil; child = child.Next() {
+					if name := child.Name(); len(name) == length && value.Ends(name) == ends &&
+						(length <= 8 || value.SameMiddle(name, sought)) {
 						if found != nil {
 							goto otherwise
 						}
-						if found = child; child.Parent().Distinct() {
+						if found = child; n.Distinct() {
 							break
 						}
 					}
@@ -677,37 +642,41 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			} else if in, r, fuel, found, outcome = lookUpChild(in, r, fuel, n, sought); outcome == 0 {
 				goto otherwise
 			}
-			if found != nil || in.fuel != 0 {
-				if x = value.Nil; in.mask == 0 {
-					x = value.Match(found)
-				} else if found != nil {
-					x = found.Value()
-				}
-				r.at(in.a).Set(x)
-				in, fuel = in.at(in.count), fuel-int64(in.fuel)
-				continue
+			if found != nil && in.mask != 0 {
+				r.at(in.a).Set(found.Value())
+			} else if found == nil && in.fuel == 0 {
+				goto otherwise
+			} else if in.mask != 0 {
+				r.at(in.a).Set(value.Value{})
+			} else {
+				*r.at(in.a) = value.Match(found)
 			}
+			in, fuel = in.target, fuel-in.fuel
+			continue
 		}
 
 	otherwise:
-		in = in.at(in.jump)
+		in = in.at(in.count)
 		continue
 
 	lookup:
-		for pair, left := r.at(in.b).Pair(), fuel-LookupCost; pair != nil && left >= 0; pair, left = pair.Rest.Pair(), left-LookupCost {
+		for list, left := r.at(in.b), fuel-LookupCost; left >= 0; left -= LookupCost {
+			if pair = list.Pair(); pair == nil {
+				break
+			}
 			entry := pair.First.Pair()
 			if entry == nil {
 				break
+			} else if list = &pair.Rest; entry.First.Bits() != y.Bits() {
+				continue
+			} else if entry.First != y {
+				break
 			}
-			if key := entry.First; key.Bits() == y.Bits() {
-				if key != y || y != in.k && !isShortSymbol(y) {
-					break
-				}
-				if x, fuel = entry.Rest, left; in.mask != 0 {
-					x = value.Bool(true)
-				}
-				goto store
+			if x, fuel = entry.Rest, left; in.mask != 0 {
+				x = value.Bool(true)
 			}
+			in = r.store(in, x)
+			continue dispatch
 		}
 		goto slow
 
@@ -733,15 +702,15 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 
 	call:
 		{
-			f, next, depth := callee.function, r.shift(in.jump), t.depth
-			if f.params != in.count || fuel < f.cost || next.index(t)+int(f.window) > t.high || uint(depth) >= uint(len(t.frames)) {
+			f, next, depth := callee.function, r.shift(in.c), t.depth
+			if f.params != in.count || fuel < f.cost || !next.fits(t, f) || uint(depth) >= uint(len(t.frames)) {
 				goto slow
 			}
 			t.frames[depth] = frame{in, t.closure}
 			t.closure, t.depth = callee, depth+1
 			// Going by the linker's guess lets the processor start on the callee before it has found it.
 			if r, fuel = next, fuel-f.cost; f == in.callee.function {
-				in = in.entry
+				in = in.target
 				continue
 			}
 			in = f.entry
@@ -749,36 +718,24 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		}
 
 	leave:
-		{
-			if t == nil || t.frames[t.depth-1].call == nil {
-				return x, fuel + int64(in.fuel), nil
-			}
-			waiting := &t.frames[t.depth-1]
-			call := waiting.call
-			if call.op < opCall {
-				goto slow
-			}
-			t.closure = waiting.closure
+		if fuel += in.fuel; t == nil {
+			return x, fuel, nil
+		} else if waiting := &t.frames[t.depth-1]; waiting.call == nil {
+			return x, fuel, nil
+		} else if waiting.call.op < opCall {
+			fuel -= in.fuel
+			goto slow
+		} else {
+			in, t.closure = waiting.call, waiting.closure
 			t.depth--
-			fuel += int64(in.fuel)
-			in, r = call.next(), r.shift(-call.jump)
-			r.at(call.a).Set(x)
+			r = r.unshift(in.c)
+			in = r.store(in, x)
 		}
 	}
 }
 
-func answer(yes bool) uint8 { return less << flag(yes) }
+func answer(yes bool) uint8 { return less + flag(yes) }
 
 func order(atLeast, more bool) uint8 { return less + flag(atLeast) + 2*flag(more) }
 
-// exact reports whether v is a double, or an integer that one can hold.
-func exact(v value.Value) bool {
-	return v.IsDouble() || v.IsWhole() && uint64(v.Int64()+1<<53) <= 1<<54
-}
-
-func isShortSymbol(v value.Value) bool { return v.IsSymbol() && len(v.Str()) < ShortText }
-
-// divisible reports whether dividing x by a small positive integer can go by that one's reciprocal, and keeps x's type.
-func divisible(x, divisor value.Value) bool {
-	return x.Bits() <= math.MaxUint32 && (value.SameTag(x, divisor) || x.IsLong())
-}
+func isShortSymbol(v value.Value) bool { return v.IsSymbol() && v.Length() < ShortText }

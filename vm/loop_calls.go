@@ -1,29 +1,36 @@
 package vm
 
-import "github.com/xlc-vm/xlc/bytecode/value"
+import (
+	"math"
+
+	"github.com/xlc-vm/xlc/bytecode/value"
+)
 
 // The instructions for which the loop leaves Go's registers. Like Thread.step, each returns the instruction to go on from.
 
-//go:noinline
-func (t *Thread) cons(in *instr, r window) *instr {
-	*r.at(in.a) = value.Cons(*r.at(in.b), *r.at(in.c))
-	return in.next()
-}
-
-func (t *Thread) callSlot(in *instr, args []value.Value) *instr {
+func (t *Thread) callSlot(in *instr, r window) *instr {
+	first, second := r.at(in.b), r.at(in.c)
+	if in.mask != 0 {
+		second = &in.k
+	}
+	args := r.shift(register(in.aid))
+	args.at(0).Set(*first)
+	args.at(registerAt(1)).Set(*second)
 	kept := len(t.kept)
-	t.budget.mark = t.Room
-	result, err := in.run(t, args)
+	t.base, t.budget.mark = r.index(t), t.Room
+	result, err := in.run(t, args.slice(0, in.count))
 	if t.Drop(kept); err != nil || t.budget.halt != nil {
 		return t.conclude(in, result, err)
 	}
-	t.window().at(in.a).Set(result)
-	return in.next()
+	return t.window().store(in, result)
 }
 
-func (t *Thread) next(in *instr, iterator, told value.Value) *instr {
-	t.budget.mark = t.Room
-	item, more, err := t.advance(iterator, told)
+func (t *Thread) next(in *instr, r window) *instr {
+	told := in.k
+	if t.budget.mark = t.Room; in.op == opNext {
+		told = *r.at(in.c)
+	}
+	item, more, err := t.advance(*r.at(in.b), told)
 	if err != nil {
 		return t.unwind(in, err)
 	}
@@ -33,37 +40,79 @@ func (t *Thread) next(in *instr, iterator, told value.Value) *instr {
 	return t.jump(in, t.closure.function.steps[in.step].Target)
 }
 
-// The next three hand the loop's state back, so that it need not be saved round the call.
+// The next ones hand the loop's state back, so that it need not be saved round the call.
+
+//go:noinline
+func (t *Thread) cons(in *instr, r window) (*instr, window, int64) {
+	*r.at(in.a) = value.Cons(*r.at(in.b), *r.at(in.c))
+	return in.next(), r, t.Fuel
+}
 
 // shortScale is the greatest scale of a decimal result for which no slot charges more.
 const shortScale = 18
 
-// addDecimals returns the sum or the difference of narrow decimals, or null if the slot must be asked.
-//
-//go:noinline
-func addDecimals(in *instr, r window, fuel int64, x, y value.Value) (*instr, window, int64, value.Value) {
-	switch {
-	case value.WidthOf(x, y).Whole():
-		x = value.Nil // an overflow
-	case in.op == opAdd || in.op == opAddK || in.op == opRaise:
-		x = value.AddNarrow(x, y)
-	default:
-		x = value.SubtractNarrow(x, y)
+// short returns the result of arithmetic on narrow decimals, or null if the slot must be asked.
+func short(v value.Value) value.Value {
+	if scale, _ := v.NarrowScale(); scale > shortScale {
+		return value.Value{}
 	}
-	if scale, _ := x.NarrowScale(); scale > shortScale {
-		x = value.Nil
-	}
-	return in, r, fuel, x
+	return v
 }
 
-// compareDecimals returns the outcome for narrow decimals, or 0.
+// addOthers returns the sum of numbers of two types, or of narrow decimals. It gives null if the slot must be asked.
 //
 //go:noinline
-func compareDecimals(in *instr, r window, fuel int64, x, y value.Value) (_ *instr, _ window, _ int64, outcome uint8) {
-	if a, b, _, ok := value.Aligned(x, y); ok {
+func addOthers(in *instr, r window, fuel int64, x, y value.Value) (_ *instr, _ window, _ int64, sum value.Value) {
+	if !x.IsReal() || !y.IsReal() {
+		sum = short(value.AddNarrow(x, y))
+	} else if !value.WidthOf(x, y).Whole() {
+		sum = value.Double(x.Real() + y.Real())
+	}
+	return in, r, fuel, sum
+}
+
+//go:noinline
+func subtractOthers(in *instr, r window, fuel int64, x, y value.Value) (_ *instr, _ window, _ int64, difference value.Value) {
+	if !x.IsReal() || !y.IsReal() {
+		difference = short(value.SubtractNarrow(x, y))
+	} else if !value.WidthOf(x, y).Whole() {
+		difference = value.Double(x.Real() - y.Real())
+	}
+	return in, r, fuel, difference
+}
+
+// multiplyOthers also takes whole numbers that are large or negative.
+//
+//go:noinline
+func multiplyOthers(in *instr, r window, fuel int64, x, y value.Value) (_ *instr, _ window, _ int64, product value.Value) {
+	n, fits := value.MulInt64(x.Int64(), y.Int64())
+	if w := value.WidthOf(x, y); w.Whole() {
+		if fits && w.Fits(n) {
+			product = w.Value(n)
+		}
+	} else if x.IsReal() && y.IsReal() {
+		product = value.Double(x.Real() * y.Real())
+	} else if scale, ok := value.ProductScale(x, y); ok && fits && scale <= shortScale {
+		product = value.NarrowDecimal(n, scale)
+	}
+	return in, r, fuel, product
+}
+
+// compareOthers returns the outcome for numbers that are not both whole, or 0.
+//
+//go:noinline
+func compareOthers(in *instr, r window, fuel int64, x, y value.Value) (_ *instr, _ window, _ int64, outcome uint8) {
+	if a, b := x.Real(), y.Real(); exact(x) && exact(y) && !math.IsNaN(a) && !math.IsNaN(b) {
+		outcome = order(a >= b, a > b)
+	} else if a, b, _, ok := value.Aligned(x, y); ok {
 		outcome = order(a >= b, a > b)
 	}
 	return in, r, fuel, outcome
+}
+
+// exact reports whether v is a double, or an integer that one can hold.
+func exact(v value.Value) bool {
+	return v.IsDouble() || v.IsWhole() && uint64(v.Int64()+1<<53) <= 1<<54
 }
 
 // lookUpChild returns what the index of a wide node says, and 0 if that is nothing.

@@ -24,27 +24,23 @@ const (
 	opDivideK   // A := B / K
 	opModulo    // A := B % C
 	opModuloK   // A := B % K
-	opRaise     // opAddK, for a B of K's type that is at most aid: A := B + count
-	opLower     // opSubtractK, for one that is at least aid: A := B + count
+	opRaise     // opAddK, or if mask is set opSubtractK, for a small K: A := B + aid
+	opScale     // opMultiplyK, for a small K and a B of at most aid
 	opQuotient  // opDivideK, for a small K whose reciprocal is aid
 	opRemainder // opModuloK, likewise
 	opBits      // A := B & C, B | C or B ^ C, as mask is FastAnd, FastOr or FastXor
+	opExtreme   // A := the lesser of B and C, or the greater if mask is FastMax
+	opAbs       // A := the magnitude of B
 
 	// Tests.
 	opCompare  // B against C, as numbers
 	opCompareK // B against K
+	opWithin   // B - aid <= span, unsigned, with a jump; for other than integers, the opcode count with K
+	opIsWithin // the same, without a jump
 	opLess     // B < C, with a jump; for other than integers, the opcode count
-	opLessK    // B < K
 	opAtMost   // B <= C
-	opAtMostK  // B <= K
 	opIs       // B == C
-	opIsK      // B == K
 	opIsNot    // B != C
-	opIsNotK   // B != K
-	opMore     // B > C
-	opMoreK    // B > K
-	opAtLeast  // B >= C
-	opAtLeastK // B >= K
 	opEqual    // B against C, as Hyperlambda's eq does
 	opEqualK   // B against K
 	opIsText   // B against K, a string of up to 8 bytes
@@ -60,6 +56,8 @@ const (
 	// Lists and vectors.
 	opFirst      // A := the first of the pair B
 	opRest       // A := its rest
+	opSplit      // A := the first of the pair B; B := its rest; skip the next instruction, which would do that
+	opLoopSplit  // opIsPair, whose jump leads to an opSplit of B
 	opItem       // A := element number count of the list B
 	opCons       // A := a pair of B and C
 	opLookup     // A := the value of the symbol C in the association list B; if mask is set, true
@@ -72,7 +70,7 @@ const (
 	// Nodes.
 	opRead      // A := the value of the node B
 	opWrite     // the value of the node B := C, which costs fuel
-	opChild     // A := B's child named C, or its value if mask is set; go on at the distance count, or failing that at jump
+	opChild     // A := B's child named C, or its value if mask is set, and jump; failing that, go on at the distance count
 	opChildK    // the same for K
 	opChildren  // A := B's children
 	opBuild     // A := the tree of the plan K
@@ -95,15 +93,17 @@ const (
 	opJumpNoClosure // jump unless B is a closure
 	opJumpUnset     // jump if global number count is null or false
 	opNext          // A := the next item of B, which is told C; with none left, jump
-	opLoopNext      // A := the next item of the cursor B, and jump
+	opNextK         // the same for K
+	opLoopNext      // A := the next item of the cursor or queue B, and jump; failing that, go to the opNext before the target
 
 	// Calls. Only opCall and those after it are returned to without the step.
-	opSlot        // A := run, called with count arguments at the distance jump, the first from B, and the second from C or if mask is set K
+	opSlot        // A := run, called with count arguments at the distance aid, the first from B, and the second from C or if mask is set K
 	opReturn      // return B
+	opReturnK     // return K
 	opReturnIfSet // return B if it is set
-	opTailCall    // return B called with count arguments, itself among them, which are in place from A on
-	opCall        // A := the same, with the arguments and the callee's window at the distance jump
-	opInvoke      // A := callee called with count arguments, which are in place at the distance jump
+	opTailCall    // return B called with count arguments, itself among them, which are in place from C on
+	opCall        // A := the same, with the callee's window at C
+	opInvoke      // A := callee called with count arguments, which are in place from C on
 )
 
 // opcodes describes each opcode.
@@ -127,24 +127,20 @@ var opcodes = [...]struct {
 	opModulo:        {"modulo A B C", true},
 	opModuloK:       {"modulo A B K", true},
 	opRaise:         {"add A B N", true},
-	opLower:         {"add A B N", true},
+	opScale:         {"multiply A B K", true},
 	opQuotient:      {"divide A B K", true},
 	opRemainder:     {"modulo A B K", true},
 	opBits:          {"bits A B C", true},
+	opExtreme:       {"extreme A B C", true},
+	opAbs:           {"abs A B", true},
 	opCompare:       {"compare B M C T", true},
 	opCompareK:      {"compare B M K T", true},
+	opWithin:        {"compare B M K T", true},
+	opIsWithin:      {"compare B M K T", true},
 	opLess:          {"compare B M C T", true},
-	opLessK:         {"compare B M K T", true},
 	opAtMost:        {"compare B M C T", true},
-	opAtMostK:       {"compare B M K T", true},
 	opIs:            {"compare B M C T", true},
-	opIsK:           {"compare B M K T", true},
 	opIsNot:         {"compare B M C T", true},
-	opIsNotK:        {"compare B M K T", true},
-	opMore:          {"compare B M C T", true},
-	opMoreK:         {"compare B M K T", true},
-	opAtLeast:       {"compare B M C T", true},
-	opAtLeastK:      {"compare B M K T", true},
 	opEqual:         {"equal B M C T", true},
 	opEqualK:        {"equal B M K T", true},
 	opIsText:        {"equal B M K T", true},
@@ -158,6 +154,8 @@ var opcodes = [...]struct {
 	opExists:        {"exists B M T", true},
 	opFirst:         {"first A B", true},
 	opRest:          {"rest A B", true},
+	opSplit:         {"split A B", true},
+	opLoopSplit:     {"loop-split B J", true},
 	opItem:          {"item A B N", true},
 	opCons:          {"cons A B C", false},
 	opLookup:        {"lookup A B C", true},
@@ -187,9 +185,11 @@ var opcodes = [...]struct {
 	opJumpNoClosure: {"jump-no-closure B J", true},
 	opJumpUnset:     {"jump-unset N J", false},
 	opNext:          {"next A B C J", false},
+	opNextK:         {"next A B K J", false},
 	opLoopNext:      {"loop-next A B J", false},
 	opSlot:          {"slot A", false},
 	opReturn:        {"return B", true},
+	opReturnK:       {"return K", true},
 	opReturnIfSet:   {"return-if-set B", true},
 	opTailCall:      {"tail-call B", false},
 	opCall:          {"call A B", false},

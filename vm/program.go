@@ -96,16 +96,16 @@ func (c *Closure) Measure(s *value.Sizer) {
 	}
 }
 
-// value returns c, which may be nil, as a value.
-func (c *Closure) value() value.Value {
+// Value returns c, which may be nil, as a value.
+func (c *Closure) Value() value.Value {
 	if c == nil {
 		return value.Nil
 	}
-	return value.OfClosure(c)
+	return value.OfKind(value.KindClosure, c)
 }
 
 // AsClosure returns the closure that v holds, or nil.
-func AsClosure(v value.Value) *Closure { return (*Closure)(v.Closure()) }
+func AsClosure(v value.Value) *Closure { return (*Closure)(v.Address(value.KindClosure)) }
 
 // Function returns the closure's code.
 func (c *Closure) Function() *Function { return c.function }

@@ -5,6 +5,7 @@ import "github.com/xlc-vm/xlc/bytecode/value"
 // Queue gathers what a loop makes, until that becomes a list or another loop takes it. A run reuses its queues, so a list
 // that only passes from one loop to the next needs no memory of its own.
 type Queue struct {
+	// The Header comes first, so that its address is the queue's.
 	value.Header
 	// front has the earliest values of a long queue, as a list that no script has seen, and last is its last pair.
 	front value.Value
@@ -24,6 +25,11 @@ const (
 	mostSpare = 1 << 17
 )
 
+// Value returns q as a value.
+func (q *Queue) Value() value.Value { return value.OfKind(value.KindQueue, q) }
+
+func asQueue(v value.Value) *Queue { return (*Queue)(v.Address(value.KindQueue)) }
+
 func (q *Queue) size() int { return queueSize + (cap(q.items)-len(q.few))*value.ValueSize }
 
 // Measure implements value.Object.
@@ -41,7 +47,7 @@ type spareQueues struct {
 
 func (p *spareQueues) Measure(s *value.Sizer) {
 	for _, q := range p.queues {
-		s.Add(value.Of(q))
+		s.Add(q.Value())
 	}
 }
 
@@ -61,7 +67,7 @@ func (t *Thread) Queue() (*Queue, error) {
 // Release empties q, and lets the run use it again.
 func (q *Queue) Release(t *Thread) {
 	for i, item := range q.items {
-		if item.Kind() >= value.KindDecimal {
+		if !item.IsScalar() {
 			q.items[i] = value.Nil
 		}
 	}
@@ -75,23 +81,19 @@ func (q *Queue) Release(t *Thread) {
 
 // Push adds a value.
 func (q *Queue) Push(t *Thread, v value.Value) error {
-	if !q.push(v) {
+	if len(q.items) == cap(q.items) {
 		if err := q.makeRoom(t); err != nil {
 			return err
 		}
-		q.push(v)
 	}
+	q.push(v)
 	return nil
 }
 
-func (q *Queue) push(v value.Value) bool {
+func (q *Queue) push(v value.Value) {
 	n := len(q.items)
-	if n == cap(q.items) {
-		return false
-	}
 	q.items = q.items[:n+1]
 	q.items[n].Set(v)
-	return true
 }
 
 func (q *Queue) makeRoom(t *Thread) error {
@@ -152,14 +154,17 @@ func (q *Queue) Next(*Thread, value.Value) (item value.Value, more bool, _ error
 		q.front = p.Rest
 		return p.First, true, nil
 	}
-	item, more = q.take()
-	return item, more, nil
+	if !q.ready() {
+		return value.Nil, false, nil
+	}
+	return q.take(), true, nil
 }
 
-func (q *Queue) take() (value.Value, bool) {
-	if uint(q.taken) >= uint(len(q.items)) || !q.front.IsNil() {
-		return value.Nil, false
-	}
+// ready reports whether the next value is among the items.
+func (q *Queue) ready() bool { return uint(q.taken) < uint(len(q.items)) && q.front.IsNil() }
+
+func (q *Queue) take() value.Value {
+	item := q.items[q.taken]
 	q.taken++
-	return q.items[q.taken-1], true
+	return item
 }

@@ -55,12 +55,13 @@ func (s *selector) all() {
 	s.entry = &s.code[0]
 	for _, jump := range s.jumps {
 		in, from := &s.code[jump[0]], jump[1]
-		target := &s.steps[s.steps[from].Target]
-		in.jump, in.fuel = (target.at-jump[0])*instrSize, in.fuel+int32(s.steps[from+1].paid-target.paid)
-		if in.op == opLoopNext {
-			in.jump = (s.steps[s.steps[from].Target+1].at - jump[0]) * instrSize
+		to := s.steps[from].Target
+		if in.fuel += s.steps[from+1].paid - s.steps[to].paid; in.op == opLoopNext {
+			to++
 		}
+		in.target = &s.code[s.steps[to].at]
 	}
+	s.connect()
 }
 
 func (s *selector) emit(in instr) bool {
@@ -150,11 +151,10 @@ func (s *selector) pick(step *step) bool {
 	case bytecode.Build:
 		return !step.args[0].IsRegister() && s.build(step)
 	case bytecode.Next:
-		return s.emitJump(s.registers(opNext, step), s.index)
+		return s.emitJump(s.binary(opNext, step), s.index)
 	case bytecode.Jump:
-		// A loop over a cursor advances at its foot, without going back to its Next.
-		if head := &s.steps[step.Target]; head.Op == bytecode.Next && int(head.Target) > s.index &&
-			int(step.Target) < s.index && head.args[0].IsRegister() && !head.args[1].IsRegister() {
+		// A loop advances at its foot, without going back to its Next.
+		if head := &s.steps[step.Target]; head.Op == bytecode.Next && int(step.Target) < s.index && head.args[0].IsRegister() {
 			return s.emitJump(s.unary(opLoopNext, head), s.index)
 		}
 		return s.emitJump(instr{op: opJump}, s.index)
@@ -179,8 +179,13 @@ func (s *selector) pick(step *step) bool {
 	case bytecode.JumpUnlessClosure:
 		return s.emitJump(s.unary(opJumpNoClosure, step), s.index)
 	case bytecode.Return, bytecode.ReturnIfSet:
-		in := s.unary(opReturn+opcode(flag(step.Op == bytecode.ReturnIfSet)), step)
-		in.fuel = s.refund()
+		if result := step.args[0]; !result.IsRegister() && (step.Op == bytecode.Return || s.constant(result).IsSet()) {
+			return s.emit(instr{op: opReturnK, k: s.constant(result), fuel: s.refund()})
+		}
+		in := s.unary(opReturn, step)
+		if in.fuel = s.refund(); step.Op == bytecode.ReturnIfSet {
+			in.op = opReturnIfSet
+		}
 		return s.emit(in)
 	case bytecode.Call, bytecode.TailCall, bytecode.Invoke:
 		return s.call(step)
@@ -223,16 +228,16 @@ func (s *selector) skipDefaults() bool {
 	// The last of the jumps gives the distance. The refund is for the step that each of them skips.
 	s.emitJump(instr{op: opJumpPresent, count: s.Portable.Params}, 2*count-2)
 	for i := 1; i < 2*count-2; i += 2 {
-		s.code[0].fuel -= int32(s.steps[i+1].paid - s.steps[i].paid)
+		s.code[0].fuel -= s.steps[i+1].paid - s.steps[i].paid
 	}
 	return true
 }
 
-func (s *selector) refund() int32 { return int32(s.cost - s.steps[s.index+1].paid) }
+func (s *selector) refund() int64 { return s.cost - s.steps[s.index+1].paid }
 
 func (s *selector) call(step *step) bool {
 	outgoing := s.Portable.Registers
-	in := instr{op: opCall, callee: &s.bare, a: s.result(step), count: int32(len(step.args)), jump: int32(registerAt(outgoing))}
+	in := instr{op: opCall, callee: &s.bare, a: s.result(step), c: registerAt(outgoing), count: int32(len(step.args))}
 	for i, arg := range step.args {
 		if to := bytecode.Operand(outgoing) + bytecode.Operand(i); arg != to && (i > 0 || step.Op == bytecode.Invoke) {
 			s.move(registerAt(to), arg)
@@ -241,9 +246,9 @@ func (s *selector) call(step *step) bool {
 	switch step.Op {
 	case bytecode.Invoke:
 		in.op, in.callee = opInvoke, &s.Program.Functions[step.Target].bare
-		in.k = in.callee.value()
+		in.k = in.callee.Value()
 	case bytecode.TailCall:
-		in.op, in.a, in.b, in.fuel = opTailCall, registerAt(outgoing), s.operand(step, 0), s.refund()
+		in.op, in.b, in.fuel = opTailCall, s.operand(step, 0), s.refund()
 	default:
 		in.b = s.operand(step, 0)
 	}
@@ -270,7 +275,7 @@ func (s *selector) byNames(step *step, steps []value.Step) bool {
 	}
 	from, inner, names := s.operand(step, 0), step.args[2:], len(steps)/2
 	for ; len(steps) > 0; steps = steps[2:] {
-		in := instr{op: opChildK, a: registerAt(s.scratch), b: from, count: instrSize}
+		in := instr{op: opChildK, a: registerAt(s.scratch), b: from, span: 1}
 		switch name := &steps[1]; {
 		case steps[0].Kind != value.StepChildren:
 			return false
@@ -281,13 +286,13 @@ func (s *selector) byNames(step *step, steps []value.Step) bool {
 		default:
 			return false
 		}
-		from, in.jump = in.a, int32(len(steps)/2)*instrSize
+		from, in.count = in.a, int32(len(steps)/2)
 		s.emit(in)
 	}
 	last := len(s.code) - 1
 	s.callFunc(step, funcOf(step.Op))
 	in := &s.code[last]
-	in.a, in.mask, in.fuel = s.result(step), flag(step.Op == bytecode.Read), int32(names*value.ChildCost)
-	in.count = int32(len(s.code)-last) * instrSize
+	in.a, in.mask, in.fuel = s.result(step), flag(step.Op == bytecode.Read), int64(names*value.ChildCost)
+	in.span = uint64(len(s.code) - last)
 	return true
 }

@@ -12,7 +12,7 @@ func (s *selector) callFunc(step *step, run Func) bool {
 	first := s.scratch + scratchRegisters
 	in := instr{
 		op: opSlot, a: s.result(step), b: registerAt(first), c: registerAt(first + 1),
-		jump: int32(registerAt(first)), count: int32(len(step.args)), run: run,
+		aid: uint64(registerAt(first)), count: int32(len(step.args)), run: run,
 	}
 	for i, arg := range step.args {
 		switch {
@@ -32,7 +32,8 @@ func (s *selector) callFunc(step *step, run Func) bool {
 // foldedSlot emits arithmetic on more than two operands, from the left. Only the last instruction writes the result, so
 // any of them can fall back on the whole step.
 func (s *selector) foldedSlot(whole *step) bool {
-	if op := fastForms[whole.slot.Fast].op; op < opAdd || op > opModulo || len(whole.args) <= 2 || whole.slot.Result == bytecode.Updates {
+	op := fastForms[whole.slot.Fast].op
+	if (op < opAdd || op > opModulo) && op != opExtreme || len(whole.args) <= 2 || whole.slot.Result == bytecode.Updates {
 		return false
 	}
 	part := *whole
@@ -75,7 +76,7 @@ func (s *selector) update(each *step) bool {
 	if !each.args[0].IsRegister() {
 		return false
 	}
-	write := instr{op: opWrite, b: registerAt(each.args[0]), c: registerAt(s.scratch), fuel: int32(slotCost + each.slot.Cost)}
+	write := instr{op: opWrite, b: registerAt(each.args[0]), c: registerAt(s.scratch), fuel: int64(slotCost + each.slot.Cost)}
 	switch op := fastForms[each.slot.Fast].op; {
 	case each.slot.Fast == FastSecond && len(each.args) == 2:
 		write.c = s.operand(each, 1)
@@ -105,6 +106,9 @@ var fastForms = [...]struct {
 	FastAnd:            {op: opBits, operands: 2, mask: uint8(FastAnd)},
 	FastOr:             {op: opBits, operands: 2, mask: uint8(FastOr)},
 	FastXor:            {op: opBits, operands: 2, mask: uint8(FastXor)},
+	FastMin:            {op: opExtreme, operands: 2, mask: uint8(FastMin)},
+	FastMax:            {op: opExtreme, operands: 2, mask: uint8(FastMax)},
+	FastAbs:            {op: opAbs, operands: 1},
 	FastLess:           {op: opCompare, operands: 2, mask: less},
 	FastLessOrEqual:    {op: opCompare, operands: 2, mask: less | equal},
 	FastGreater:        {op: opCompare, operands: 2, mask: greater},
@@ -190,10 +194,7 @@ func (s *selector) test(step *step, in instr) bool {
 	jump := &s.steps[next]
 	if !s.fuse || jump.Op != bytecode.JumpIf && jump.Op != bytecode.JumpUnless || jump.joined ||
 		jump.args[0] != step.dst || !s.liveAfter(next).lacks(step.dst) {
-		return s.emit(in)
-	}
-	if int(jump.Target) <= s.index && s.steps[jump.Target].at == int32(len(s.code)) {
-		return s.emit(in) // a distance of 0 would mean no jump
+		return s.emit(withRange(in, opIsWithin))
 	}
 	if jump.Op == bytecode.JumpUnless {
 		in.mask ^= less | equal | greater
@@ -210,19 +211,31 @@ func withShortText(in instr) instr {
 
 // jumping gives a test that jumps an instruction for its mask, if it may be on integers.
 func jumping(in instr) instr {
-	switch {
-	case in.count == onlyText:
-	case in.op == opCompare || in.op == opEqual:
-		in.count, in.op = int32(in.op), wholeTests[in.mask]
-	case (in.op == opCompareK || in.op == opEqualK) && in.k.IsWhole():
-		in.count, in.op = int32(in.op-1), wholeTests[in.mask]+1
+	if in.op != opCompare && in.op != opEqual || in.count == onlyText {
+		return withRange(in, opWithin)
 	}
+	if in.mask&unequal == greater {
+		in.b, in.c, in.mask = in.c, in.b, in.mask^unequal
+	}
+	in.count, in.op = int32(in.op), wholeTests[in.mask]
 	return in
 }
 
-var wholeTests = [...]opcode{
-	less: opLess, less | equal: opAtMost, equal: opIs, unequal: opIsNot, greater: opMore, greater | equal: opAtLeast,
+// withRange turns a comparison with an integer into op, with the range of the integers for which it holds.
+func withRange(in instr, op opcode) instr {
+	k := in.k.Int64()
+	if in.op != opCompareK && in.op != opEqualK || in.count == onlyText || !in.k.IsWhole() || k == math.MinInt64 || k == math.MaxInt64 {
+		return in
+	}
+	bounds := [...][2]int64{
+		less: {math.MinInt64, k - 1}, less | equal: {math.MinInt64, k}, equal: {k, k}, unequal: {k + 1, k - 1},
+		greater: {k + 1, math.MaxInt64}, greater | equal: {k, math.MaxInt64},
+	}[in.mask]
+	in.count, in.op, in.aid, in.span = int32(in.op-1), op, uint64(bounds[0]), uint64(bounds[1]-bounds[0])
+	return in
 }
+
+var wholeTests = [...]opcode{less: opLess, less | equal: opAtMost, equal: opIs, unequal: opIsNot}
 
 // withSmallConstant gives arithmetic with a small integer an instruction that has less to work out.
 func withSmallConstant(in instr) instr {
@@ -230,15 +243,15 @@ func withSmallConstant(in instr) instr {
 	if !in.k.IsWhole() || k <= 0 || k > math.MaxInt32 {
 		return in
 	}
-	most := int64(math.MaxInt32)
-	if in.k.IsLong() {
-		most = math.MaxInt64
-	}
 	switch {
 	case in.op == opAddK:
-		in.op, in.count, in.aid = opRaise, int32(k), uint64(most-k)
+		in.op, in.count, in.aid = opRaise, int32(k), uint64(k)
 	case in.op == opSubtractK:
-		in.op, in.count, in.aid = opLower, int32(-k), uint64(^most+k)
+		in.op, in.count, in.aid, in.mask = opRaise, int32(-k), uint64(-k), 1
+	case in.op == opMultiplyK && in.k.IsLong():
+		in.op, in.aid = opScale, uint64(math.MaxInt64/k)
+	case in.op == opMultiplyK:
+		in.op, in.aid = opScale, uint64(math.MaxInt32/k)
 	case in.op == opDivideK && k > 1:
 		in.op, in.aid = opQuotient, math.MaxUint64/uint64(k)+1
 	case in.op == opModuloK && k > 1:

@@ -211,5 +211,5 @@ func (f *Function) close(t *Thread, captured []value.Value) (value.Value, error)
 	}
 	c := newClosure(f, t.closure.instance, len(captured))
 	copy(c.captured, captured)
-	return c.value(), nil
+	return c.Value(), nil
 }

@@ -61,9 +61,9 @@ func SubtractNarrow(a, b Value) Value {
 
 // ProductScale returns the sum of the scales of two values that are each a narrow decimal, an int or a long.
 func ProductScale(a, b Value) (scale uint8, ok bool) {
-	i, j := a.tagIndex(), b.tagIndex()
-	scale = scales[i%64] + scales[j%64]
-	return scale, i|j < 64 && scale < noScale
+	i, j := a.past(0), b.past(0)
+	scale = scales[i/tagSize%64] + scales[j/tagSize%64]
+	return scale, i|j < 64*tagSize && scale < noScale
 }
 
 // scales has the scale for each tag that has one, and otherwise noScale.

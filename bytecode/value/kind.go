@@ -37,6 +37,7 @@ const (
 	KindCursor
 	KindCell
 	KindClosure
+	KindQueue
 	KindObject
 )
 
@@ -47,7 +48,7 @@ var kindNames = [...]string{
 	KindDecimal: "decimal", KindString: "string", KindSymbol: "symbol", KindRegex: "regex", KindBytes: "bytes",
 	KindGUID: "guid", KindPath: "x", KindNode: "node", KindMatch: "match", KindPair: "pair", KindVector: "vector",
 	KindChildren: "children", KindMatches: "matches", KindCursor: "cursor", KindCell: "cell",
-	KindClosure: "closure", KindObject: "object",
+	KindClosure: "closure", KindQueue: "queue", KindObject: "object",
 }
 
 // String returns the kind's name, which for a Hyperlambda type is its name in source text.

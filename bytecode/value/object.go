@@ -23,9 +23,9 @@ func Of(o Object) Value {
 	return boxed(KindObject, h)
 }
 
-// Object returns the Object or closure that v holds, or nil.
+// Object returns the Object that v holds, or nil.
 func (v Value) Object() Object {
-	if v.holds(KindObject) || v.holds(KindClosure) {
+	if v.holds(KindObject) || v.holds(KindClosure) || v.holds(KindQueue) {
 		return (*Header)(v.p).self
 	}
 	return nil
@@ -37,13 +37,13 @@ func As[T any](v Value) (T, bool) {
 	return o, ok
 }
 
-// OfClosure is Of for the VM's closures. They have a kind of their own, so that a call tests no interface.
-func OfClosure(o Object) Value {
-	return boxed(KindClosure, (*Header)(Of(o).p))
+// OfKind is Of for the VM's closures and queues. Each has a kind of its own, so that the loop tests no interface.
+func OfKind(k Kind, o Object) Value {
+	return boxed(min(max(k, KindClosure), KindObject), (*Header)(Of(o).p))
 }
 
-// Closure returns the address of a closure's Header, or nil.
-func (v Value) Closure() unsafe.Pointer { return unsafe.Pointer(unboxed[Header](KindClosure, v)) }
+// Address returns that of the Header of an object that OfKind gave the kind k, or nil.
+func (v Value) Address(k Kind) unsafe.Pointer { return unsafe.Pointer(unboxed[Header](k, v)) }
 
 // Cell is a variable on the heap: a global, or a local that closures share. An empty one holds Absent.
 type Cell struct{ Value Value }

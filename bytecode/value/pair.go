@@ -35,7 +35,7 @@ func Blanks(count int) (list Value) {
 }
 
 func inSlab(slab []Pair, index int) Value {
-	return Value{unsafe.Pointer(&slab[index]), uint64(KindPair)<<kindShift | uint64(placeIn(index, len(slab)))}
+	return Value{unsafe.Pointer(&slab[index]), uint64(placeIn(index, len(slab)))<<8 | uint64(KindPair)}
 }
 
 // Pairs and nodes that are made together share an allocation, a slab. One of them keeps the whole slab alive, so each

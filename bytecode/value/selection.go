@@ -33,7 +33,8 @@ func (v Value) Match() *Node { return unboxed[Node](KindMatch, v) }
 // ChildrenOf selects the children of parent.
 func ChildrenOf(parent *Node) Value { return boxed(KindChildren, parent) }
 
-func (v Value) childrenOf() *Node { return unboxed[Node](KindChildren, v) }
+// ChildrenOf returns the parent of a selection made by ChildrenOf, or nil.
+func (v Value) ChildrenOf() *Node { return unboxed[Node](KindChildren, v) }
 
 // Matches selects the nodes.
 func Matches(nodes []*Node) Value {
@@ -60,7 +61,7 @@ func (v Value) Count() int {
 	case KindAbsent:
 		return 0
 	case KindChildren:
-		return v.childrenOf().Len()
+		return v.ChildrenOf().Len()
 	case KindMatches:
 		return len(v.matches())
 	case KindVector:
@@ -74,7 +75,7 @@ func (v Value) Count() int {
 func (v Value) Nodes() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
 		list, n, left := v.matches(), v.Match(), v.Count()
-		if parent := v.childrenOf(); parent != nil {
+		if parent := v.ChildrenOf(); parent != nil {
 			n = parent.first
 		}
 		for i := range left {
@@ -163,7 +164,7 @@ func (v Value) One() (*Node, error) {
 	if v.Count() > 1 {
 		return nil, ErrSeveral
 	}
-	if parent := v.childrenOf(); parent != nil {
+	if parent := v.ChildrenOf(); parent != nil {
 		return parent.first, nil
 	}
 	return v.Match(), nil
@@ -187,7 +188,7 @@ func (v Value) OneValue() (Value, error) {
 // AppendCopies appends copies of the selected nodes to n. If they are all the children of one node, and all that n
 // has, n takes that node's shape too: so an empty array stays one.
 func (n *Node) AppendCopies(m *Meter, selection Value) error {
-	if parent := selection.childrenOf(); parent != nil && n.first == nil {
+	if parent := selection.ChildrenOf(); parent != nil && n.first == nil {
 		n.SetShape(parent.Shape())
 	}
 	// The copies are collected apart, since n may be among the originals or their descendants.

@@ -28,11 +28,11 @@ func (s *Sizer) Bytes(n int) { s.total += int64(n) }
 func (s *Sizer) Add(values ...Value) {
 	for _, v := range values {
 		switch k := v.Kind(); {
-		case v.p == nil || v.tagIndex() < uintptr(len(tags)):
+		case v.p == nil || v.IsScalar():
 		case k >= KindString && k <= KindGUID:
 			s.Text(v.Str())
 		case k == KindPair:
-			if slab := slabOf(v.Pair(), place(v.n)); s.first(unsafe.Pointer(&slab[0])) {
+			if slab := slabOf(v.Pair(), place(v.n>>8)); s.first(unsafe.Pointer(&slab[0])) {
 				s.pending = append(s.pending, v)
 			}
 		case k == KindNode || k == KindMatch || k == KindChildren:
@@ -88,7 +88,7 @@ func (s *Sizer) Total() int64 {
 func (s *Sizer) open(v Value) {
 	switch v.Kind() {
 	case KindPair:
-		for _, pair := range slabOf(v.Pair(), place(v.n)) {
+		for _, pair := range slabOf(v.Pair(), place(v.n>>8)) {
 			s.Bytes(PairSize)
 			s.Add(pair.Rest, pair.First)
 		}
@@ -120,7 +120,7 @@ func (s *Sizer) open(v Value) {
 		}
 	case KindCursor:
 		v.Cursor().measure(s)
-	case KindObject, KindClosure:
+	case KindObject, KindClosure, KindQueue:
 		v.Object().Measure(s)
 	default:
 		s.Bytes(2 * ValueSize)

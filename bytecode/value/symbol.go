@@ -26,6 +26,6 @@ func Symbol(name string) Value {
 		name = *known
 	}
 	v := text(KindSymbol, name)
-	v.n |= uint64(hash>>8) << 32
+	v.n |= uint64(hash &^ 0xff)
 	return v
 }

@@ -2,7 +2,7 @@
 // and fast instructions share, and the meter that they all charge.
 //
 // A Value is two words, a pointer and 64 bits. For a scalar the pointer is a tag, the address of an entry in one
-// static table, and the bits are the payload. Otherwise the pointer leads to the data and the top byte of the bits is
+// static table, and the bits are the payload. Otherwise the pointer leads to the data and the low byte of the bits is
 // the kind. Every use of unsafe here rests on that invariant: only this package can pair a pointer with a kind, and
 // every accessor tests the kind before it follows the pointer, giving a zero result for any other.
 package value
@@ -20,33 +20,39 @@ type Value struct {
 }
 
 const (
-	kindShift = 56
 	// MaxScale is the most digits that a decimal has after its point.
 	MaxScale = 28
 	// MaxLength is the most bytes that a string can hold, whatever the memory limit.
 	MaxLength = 1<<31 - 1
 )
 
-// tags has an entry per scalar kind, at that kind's index, and one per scale of a decimal.
-var tags [64]byte
+// tags has an entry per scalar kind, at that kind's index, and one per scale of a decimal. A tag points to the second
+// byte of its entry, so it is odd, unlike the address of any data but text.
+var tags [64]uint16
+
+const tagSize = unsafe.Sizeof(tags[0])
 
 // noBytes stands in for the data of empty text, so that only null has a nil pointer.
 var noBytes byte
 
-func tag(k Kind) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(&tags), k) }
+func tag(k Kind) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(&tags), uintptr(k)*tagSize+1) }
 
-func (v Value) tagIndex() uintptr { return uintptr(v.p) - uintptr(unsafe.Pointer(&tags)) }
+// past returns how many bytes v's pointer lies past the tag of k.
+func (v Value) past(k Kind) uintptr { return uintptr(v.p) - uintptr(tag(k)) }
 
-// holds reports whether v points to data of kind k.
-func (v Value) holds(k Kind) bool {
-	return Kind(v.n>>kindShift) == k && v.tagIndex() >= uintptr(len(tags))
-}
+func (v Value) tagIndex() uintptr { return v.past(0) / tagSize }
+
+// IsScalar reports whether v has a tag for its pointer.
+func (v Value) IsScalar() bool { return v.past(0) < unsafe.Sizeof(tags) }
+
+// holds reports whether v points to data of kind k, which is not text.
+func (v Value) holds(k Kind) bool { return Kind(v.n) == k && uintptr(v.p)&1 == 0 }
 
 func boxed[T any](k Kind, data *T) Value {
 	if data == nil {
 		return Value{}
 	}
-	return Value{unsafe.Pointer(data), uint64(k) << kindShift}
+	return Value{unsafe.Pointer(data), uint64(k)}
 }
 
 func unboxed[T any](k Kind, v Value) *T {
@@ -58,10 +64,10 @@ func unboxed[T any](k Kind, v Value) *T {
 
 // Kind returns v's type.
 func (v Value) Kind() Kind {
-	if i := v.tagIndex(); i < uintptr(len(tags)) {
-		return min(Kind(i), KindDecimal)
+	if v.IsScalar() {
+		return min(Kind(v.tagIndex()), KindDecimal)
 	}
-	return Kind(v.n >> kindShift)
+	return Kind(v.n)
 }
 
 // Nil is null.
@@ -84,15 +90,10 @@ func (v Value) OrNil() Value {
 	return v
 }
 
-// Set stores x in v. It spares the collector's write barrier when a scalar replaces a scalar, since a tag is no pointer
-// into the heap.
+// Set stores x in v. It spares the collector's write barrier when a scalar replaces one of its own type.
 func (v *Value) Set(x Value) {
 	if v.p != x.p {
-		if base := uintptr(unsafe.Pointer(&tags)); (uintptr(v.p)-base)|(uintptr(x.p)-base) < uintptr(len(tags)) {
-			*(*uintptr)(unsafe.Pointer(&v.p)) = uintptr(x.p)
-		} else {
-			v.p = x.p
-		}
+		v.p = x.p
 	}
 	v.n = x.n
 }
@@ -135,7 +136,7 @@ func Long(i int64) Value { return Value{tag(KindLong), uint64(i)} }
 func (v Value) IsLong() bool { return v.p == tag(KindLong) }
 
 // IsWhole reports whether v is an int or a long.
-func (v Value) IsWhole() bool { return v.tagIndex()-uintptr(KindInt) <= 1 }
+func (v Value) IsWhole() bool { return v.past(KindInt) <= tagSize }
 
 // Int64 returns the payload of an integer, a char or a time, or the coefficient of a narrow decimal.
 func (v Value) Int64() int64 { return int64(v.n) }
@@ -156,7 +157,7 @@ func (v Value) IsDouble() bool { return v.p == tag(KindDouble) }
 func (v Value) Float64() float64 { return math.Float64frombits(v.n) }
 
 // IsReal reports whether v is an int, a long or a double.
-func (v Value) IsReal() bool { return v.tagIndex()-uintptr(KindInt) <= uintptr(KindDouble-KindInt) }
+func (v Value) IsReal() bool { return v.past(KindInt) <= uintptr(KindDouble-KindInt)*tagSize }
 
 // Real returns the double nearest to a value that IsReal.
 func (v Value) Real() float64 {
@@ -173,7 +174,7 @@ func NarrowDecimal(coefficient int64, scale uint8) Value {
 
 // NarrowScale returns the scale of a decimal whose coefficient is Int64, and false for any other value.
 func (v Value) NarrowScale() (scale uint8, ok bool) {
-	i := v.tagIndex() - uintptr(KindDecimal)
+	i := v.past(KindDecimal) / tagSize
 	return uint8(i), i <= MaxScale
 }
 
@@ -194,28 +195,28 @@ func text(k Kind, s string) Value {
 	if s == "" {
 		p = &noBytes
 	}
-	return Value{unsafe.Pointer(p), uint64(k)<<kindShift | uint64(min(len(s), MaxLength))}
+	return Value{unsafe.Pointer(p), uint64(min(len(s), MaxLength))<<32 | uint64(k)}
 }
 
 // String makes a string. See Text for parts of larger strings.
 func String(s string) Value { return text(KindString, s) }
 
 // IsString reports whether v is a string.
-func (v Value) IsString() bool { return v.holds(KindString) }
+func (v Value) IsString() bool { return Kind(v.n) == KindString && !v.IsScalar() }
 
 // IsSymbol reports whether v is a symbol.
-func (v Value) IsSymbol() bool { return v.holds(KindSymbol) }
+func (v Value) IsSymbol() bool { return Kind(v.n) == KindSymbol && !v.IsScalar() }
 
 // Str returns the bytes of a string, symbol, regex, bytes or guid value.
 func (v Value) Str() string {
-	if Kind(v.n>>kindShift)-KindString > KindGUID-KindString || v.tagIndex() < uintptr(len(tags)) {
+	if Kind(v.n)-KindString > KindGUID-KindString || v.IsScalar() {
 		return ""
 	}
-	return unsafe.String((*byte)(v.p), uint32(v.n))
+	return unsafe.String((*byte)(v.p), v.n>>32)
 }
 
 // Length returns the length of a value that is known to be text.
-func (v Value) Length() int { return int(uint32(v.n)) }
+func (v Value) Length() int { return int(v.n >> 32) }
 
 // SameText is a == b for short strings. It calls nothing, which is quicker, and lets the VM's loop use it.
 func SameText(a, b string) bool {
@@ -245,7 +246,7 @@ func Ends(s string) uint64 {
 // SameMiddle reports whether v is the string s, given that their Ends are equal.
 func SameMiddle(s string, v *Value) bool {
 	left := len(s) - 5
-	if v.n != uint64(KindString)<<kindShift|uint64(len(s)) || v.tagIndex() < uintptr(len(tags)) {
+	if v.n != uint64(len(s))<<32|uint64(KindString) || v.IsScalar() {
 		return false
 	}
 	for left >= 4 && s[left] == *(*byte)(unsafe.Add(v.p, left)) {

@@ -3,37 +3,40 @@ package value
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 )
 
 // The pieces of int and long arithmetic. Each is small enough to be inlined in the VM's loop, and the general
 // operations are made of the same ones.
 
-// Width is the type of the result of an operation on two values: 0 for int, 1 for long, and more for anything else.
+// Width is the type of the result of an operation on two values.
 type Width uintptr
 
+// The widths of whole numbers. Any other is greater.
+const (
+	Ints  Width = 0
+	Longs Width = Width(tagSize)
+)
+
 // WidthOf returns the Width for the operands a and b.
-func WidthOf(a, b Value) Width {
-	return Width((a.tagIndex() - uintptr(KindInt)) | (b.tagIndex() - uintptr(KindInt)))
-}
+func WidthOf(a, b Value) Width { return Width(a.past(KindInt) | b.past(KindInt)) }
 
 // Whole reports whether both operands were ints or longs.
-func (w Width) Whole() bool { return w <= 1 }
+func (w Width) Whole() bool { return w <= Longs }
 
 // Fits reports whether n is in the range of a Whole width.
-func (w Width) Fits(n int64) bool { return w != 0 || n == int64(int32(n)) }
+func (w Width) Fits(n int64) bool { return w != Ints || n == int64(int32(n)) }
 
 // Value makes the int or long n.
-func (w Width) Value(n int64) Value { return Value{tag(KindInt + Kind(w&1)), uint64(n)} }
+func (w Width) Value(n int64) Value { return Value{unsafe.Add(tag(KindInt), w&Longs), uint64(n)} }
 
 // SameTag reports whether a and b, if either is a scalar, are of one type. Narrow decimals must have one scale too.
 func SameTag(a, b Value) bool { return a.p == b.p }
 
-// Admits reports whether v is a long, or an int and n is in the range of one.
-func (v Value) Admits(n int64) bool {
-	return v.p == tag(KindLong) || v.p == tag(KindInt) && n == int64(int32(n))
-}
+// Absorbs reports whether v is whole, and arithmetic with the whole number k keeps its type.
+func (v Value) Absorbs(k Value) bool { return v.p == k.p || v.IsLong() }
 
-// With returns n as a value of v's type, which must admit it.
+// With returns n as a value of v's type, which must have room for it.
 func (v Value) With(n int64) Value { return Value{v.p, uint64(n)} }
 
 // AddInt64 returns a+b, and false if that overflows.

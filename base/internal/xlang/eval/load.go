@@ -119,7 +119,7 @@ func (e *environment) load(t *vm.Thread, key source, form value.Value) (*compile
 	if err != nil {
 		return nil, err
 	}
-	ready.main, ready.cost = value.OfClosure(main), reuseCost+size/256
+	ready.main, ready.cost = main.Value(), reuseCost+size/256
 	c.cache.add(ready, size)
 	return ready, nil
 }

@@ -97,7 +97,7 @@ func collect(t *vm.Thread, args []value.Value) (value.Value, error) {
 	if err != nil {
 		return value.Nil, err
 	}
-	return value.Of(q), q.Push(t, args[1])
+	return q.Value(), q.Push(t, args[1])
 }
 
 func collectAll(t *vm.Thread, args []value.Value) (value.Value, error) {
@@ -111,7 +111,7 @@ func collectAll(t *vm.Thread, args []value.Value) (value.Value, error) {
 			return value.Nil, err
 		}
 	}
-	return value.Of(q), c.err
+	return q.Value(), c.err
 }
 
 func collected(t *vm.Thread, args []value.Value) (value.Value, error) {
