@@ -47,8 +47,8 @@ const (
 	FastItem1      // the second element of a list that has one
 	FastItem2      // the third
 	FastCons       // value.Cons, for value.PairSize
-	FastLookup     // the value of a symbol in an association list that has it, for LookupCost an entry
-	FastHas        // true in the same case
+	FastLookup     // the value of a symbol in an association list, or null, for LookupCost an entry
+	FastHas        // whether it has the symbol, for the same
 	FastElement    // of a long from 0 and a vector that has that index
 	FastSetElement // of such a long, a value and the vector, which it gives
 	FastAppend     // value.Vector.Extend with anything but null, where that allocates nothing; gives the vector

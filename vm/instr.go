@@ -23,7 +23,7 @@ type instr struct {
 	// target is where the jump leads, or where a call is expected to.
 	target *instr
 	k      value.Value
-	// aid and span are worked out from K. For text, aid is its value.Ends.
+	// aid and span are worked out from K. For text, aid is its value.Ends, or its key as a name.
 	aid, span uint64
 	run       Func
 	callee    *Closure

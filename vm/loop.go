@@ -19,8 +19,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		x, y    value.Value
 		outcome uint8
 		pair    *value.Pair
-		sought  *value.Value
-		ends    uint64
+		found   *value.Node
 		callee  *Closure
 	)
 	// This never holds. On amd64 its few bytes keep the dispatch inside one cache line wherever the function is placed;
@@ -28,7 +27,6 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 	if in == nil {
 		return x, fuel, nil
 	}
-dispatch:
 	for {
 		switch in.op {
 		case opStep, opLast:
@@ -418,11 +416,26 @@ dispatch:
 				continue
 			}
 		case opChildK:
-			sought, ends = &in.k, in.aid
-			goto child
+			if n := r.at(in.b).Match(); n == nil || fuel < in.fuel {
+				goto otherwise
+			} else if n.IsNarrow() {
+				found = nil
+				for child := n.First(); child != nil; child = child.Next() {
+					if child.NameKey() == in.aid {
+						if found != nil {
+							goto otherwise
+						} else if found = child; n.Distinct() {
+							break
+						}
+					}
+				}
+				if in.k.Length() <= value.KeyBytes || found == nil || found.Spells(&in.k) {
+					goto child
+				}
+			}
+			fallthrough
 		case opChild:
-			if sought = r.at(in.c); sought.IsString() && sought.Length() <= ShortText {
-				ends = value.Ends(sought.Str())
+			if found, in, r, fuel, outcome = t.lookUpChild(in, r, fuel); outcome != 0 {
 				goto child
 			}
 			goto otherwise
@@ -597,7 +610,7 @@ dispatch:
 			outcome = less
 		} else if value.WidthOf(x, y).Whole() {
 			outcome = order(x.Int64() >= y.Int64(), x.Int64() > y.Int64())
-		} else if in, r, fuel, outcome = compareOthers(in, r, fuel, x, y); outcome == 0 {
+		} else if outcome, in, r, fuel = t.compareOthers(in, r, fuel, x, y); outcome == 0 {
 			goto slow
 		}
 
@@ -625,60 +638,47 @@ dispatch:
 		continue
 
 	child:
-		if n := r.at(in.b).Match(); n != nil && fuel >= in.fuel {
-			var found *value.Node
-			if n.IsNarrow() {
-				for child, length := n.First(), sought.Length(); child != nil; child = child.Next() {
-					if name := child.Name(); len(name) == length && value.Ends(name) == ends &&
-						(length <= 8 || value.SameMiddle(name, sought)) {
-						if found != nil {
-							goto otherwise
-						}
-						if found = child; n.Distinct() {
-							break
-						}
-					}
-				}
-			} else if in, r, fuel, found, outcome = lookUpChild(in, r, fuel, n, sought); outcome == 0 {
-				goto otherwise
-			}
-			if found != nil && in.mask != 0 {
-				r.at(in.a).Set(found.Value())
-			} else if found == nil && in.fuel == 0 {
-				goto otherwise
-			} else if in.mask != 0 {
-				r.at(in.a).Set(value.Value{})
-			} else {
-				*r.at(in.a) = value.Match(found)
-			}
-			in, fuel = in.target, fuel-in.fuel
-			continue
+		if found != nil && in.mask != 0 {
+			r.at(in.a).Set(found.Value())
+		} else if found == nil && in.fuel == 0 {
+			goto otherwise
+		} else if in.mask != 0 {
+			r.at(in.a).Set(value.Value{})
+		} else {
+			*r.at(in.a) = value.Match(found)
 		}
+		in, fuel = in.target, fuel-in.fuel
+		continue
 
 	otherwise:
 		in = in.at(in.count)
 		continue
 
 	lookup:
-		for list, left := r.at(in.b), fuel-LookupCost; left >= 0; left -= LookupCost {
-			if pair = list.Pair(); pair == nil {
-				break
+		{
+			x = *r.at(in.b)
+			entry, passed := x.Entry(y.Bits())
+			for ; entry == nil && !x.IsNil(); x, passed = pair.Rest, passed+1 {
+				if pair = x.Pair(); pair == nil || pair.First.Pair() == nil {
+					goto slow
+				} else if first := pair.First.Pair(); first.First.Bits() == y.Bits() {
+					entry = first
+					break
+				}
 			}
-			entry := pair.First.Pair()
-			if entry == nil {
-				break
-			} else if list = &pair.Rest; entry.First.Bits() != y.Bits() {
-				continue
-			} else if entry.First != y {
-				break
+			if entry != nil {
+				if x, passed = entry.Rest, passed+1; entry.First != y {
+					goto slow
+				}
 			}
-			if x, fuel = entry.Rest, left; in.mask != 0 {
-				x = value.Bool(true)
+			if fuel < passed*LookupCost {
+				goto slow
+			} else if fuel -= passed * LookupCost; in.mask != 0 {
+				x = value.Bool(entry != nil)
 			}
 			in = r.store(in, x)
-			continue dispatch
+			continue
 		}
-		goto slow
 
 	same:
 		if x = *r.at(in.b); x == y {

@@ -40,7 +40,8 @@ func (t *Thread) next(in *instr, r window) *instr {
 	return t.jump(in, t.closure.function.steps[in.step].Target)
 }
 
-// The next ones hand the loop's state back, so that it need not be saved round the call.
+// The next ones hand the loop's state back, so that it need not be saved round the call. Those with an unused
+// receiver leave it in the very registers that the loop has it in.
 
 //go:noinline
 func (t *Thread) cons(in *instr, r window) (*instr, window, int64) {
@@ -101,13 +102,13 @@ func multiplyOthers(in *instr, r window, fuel int64, x, y value.Value) (_ *instr
 // compareOthers returns the outcome for numbers that are not both whole, or 0.
 //
 //go:noinline
-func compareOthers(in *instr, r window, fuel int64, x, y value.Value) (_ *instr, _ window, _ int64, outcome uint8) {
+func (*Thread) compareOthers(in *instr, r window, fuel int64, x, y value.Value) (outcome uint8, _ *instr, _ window, _ int64) {
 	if a, b := x.Real(), y.Real(); exact(x) && exact(y) && !math.IsNaN(a) && !math.IsNaN(b) {
 		outcome = order(a >= b, a > b)
 	} else if a, b, _, ok := value.Aligned(x, y); ok {
 		outcome = order(a >= b, a > b)
 	}
-	return in, r, fuel, outcome
+	return outcome, in, r, fuel
 }
 
 // exact reports whether v is a double, or an integer that one can hold.
@@ -115,12 +116,18 @@ func exact(v value.Value) bool {
 	return v.IsDouble() || v.IsWhole() && uint64(v.Int64()+1<<53) <= 1<<54
 }
 
-// lookUpChild returns what the index of a wide node says, and 0 if that is nothing.
+// lookUpChild returns the child that in seeks, or nil for none, and 0 if that cannot be told quickly.
 //
 //go:noinline
-func lookUpChild(in *instr, r window, fuel int64, n *value.Node, name *value.Value) (*instr, window, int64, *value.Node, uint8) {
-	found, known := n.IndexedChild(name.Str())
-	return in, r, fuel, found, flag(known)
+func (*Thread) lookUpChild(in *instr, r window, fuel int64) (found *value.Node, _ *instr, _ window, _ int64, _ uint8) {
+	name, known := in.k, false
+	if in.op == opChild {
+		name = *r.at(in.c)
+	}
+	if n := r.at(in.b).Match(); n != nil && fuel >= in.fuel {
+		found, known = n.QuickChild(name)
+	}
+	return found, in, r, fuel, flag(known)
 }
 
 // buildFrom is the step Build, without gathering its operands.

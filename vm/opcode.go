@@ -60,7 +60,7 @@ const (
 	opLoopSplit  // opIsPair, whose jump leads to an opSplit of B
 	opItem       // A := element number count of the list B
 	opCons       // A := a pair of B and C
-	opLookup     // A := the value of the symbol C in the association list B; if mask is set, true
+	opLookup     // A := the value of the symbol C in the association list B; if mask is set, whether it has one
 	opLookupK    // the same for K
 	opElement    // A := element B of the vector C
 	opSetElement // element B of the vector in the register count := C; A := that vector

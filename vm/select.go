@@ -280,7 +280,7 @@ func (s *selector) byNames(step *step, steps []value.Step) bool {
 		case steps[0].Kind != value.StepChildren:
 			return false
 		case name.Kind == value.StepNamed && len(name.Name) <= ShortText:
-			in.k, in.aid = value.String(name.Name), value.Ends(name.Name)
+			in.k, in.aid = value.String(name.Name), value.NameOf(name.Name).Key()
 		case name.Kind == value.StepNamedBy && len(inner) > 0 && inner[0].IsRegister():
 			in.op, in.c, inner = opChild, registerAt(inner[0]), inner[1:]
 		default:

@@ -252,9 +252,9 @@ func (s *stage) keeps(m *Meter, n *Node) (bool, error) {
 	case StepSlice:
 		return s.count > int64(step.Index), nil
 	case StepAnyName:
-		return slices.Contains(step.Names, n.name), m.Spend(len(step.Names))
+		return slices.Contains(step.Names, n.Name()), m.Spend(len(step.Names))
 	case StepNamedBy:
-		return !s.text.IsNil() && n.name == s.text.Str(), m.Scan(min(len(n.name), len(s.text.Str())))
+		return !s.text.IsNil() && n.Name() == s.text.Str(), m.Scan(min(len(n.Name()), len(s.text.Str())))
 	case StepValued:
 		switch v := n.value; {
 		case v.IsNil():
@@ -279,10 +279,10 @@ func (s *stage) keeps(m *Meter, n *Node) (bool, error) {
 		}
 		return v.IsNil() == s.text.IsNil() && v.Str() == s.text.Str(), m.Scan(min(len(v.Str()), len(s.text.Str())))
 	}
-	return n.name == s.step.Name, nil
+	return n.Name() == s.step.Name, nil
 }
 
-func (s *stage) omits(n *Node) bool { return s.step.Kind == StepOmitting && n.name == s.step.Name }
+func (s *stage) omits(n *Node) bool { return s.step.Kind == StepOmitting && n.Name() == s.step.Name }
 
 // resume continues a step that makes several nodes of one.
 func (s *stage) resume(m *Meter) (*Node, error) {

@@ -8,7 +8,7 @@ import (
 // Node is a node of a Hyperlambda tree. Children are a linked list, so that stepping to a sibling, inserting and
 // removing take constant time.
 type Node struct {
-	name          string
+	name          Name
 	value         Value
 	parent, first *Node
 	next, prev    *Node // the first child's prev is the last child
@@ -58,7 +58,7 @@ const (
 var ErrFrozen = errors.New("the program tried to change one of its own constants")
 
 // NewNode makes a root. The caller charges NodeSize.
-func NewNode(name string, v Value) *Node { return &Node{name: name, value: v} }
+func NewNode(name string, v Value) *Node { return &Node{name: NameOf(name), value: v} }
 
 // Reference makes a node value that refers to n, or null if n is nil.
 func Reference(n *Node) Value { return boxed(KindNode, n) }
@@ -67,7 +67,7 @@ func Reference(n *Node) Value { return boxed(KindNode, n) }
 func (v Value) Node() *Node { return unboxed[Node](KindNode, v) }
 
 // Name returns n's name.
-func (n *Node) Name() string { return n.name }
+func (n *Node) Name() string { return n.name.String() }
 
 // Value returns n's raw value.
 func (n *Node) Value() Value { return n.value }
@@ -95,7 +95,7 @@ func (n *Node) Shape() Shape { return Shape(n.flags & shapeFlags) }
 func (n *Node) Frozen() bool { return n.flags&frozenFlag != 0 }
 
 // IsData reports whether a block skips n.
-func (n *Node) IsData() bool { return n.name == "" || n.name[0] == '.' }
+func (n *Node) IsData() bool { return n.name.key == 0 || *(*byte)(n.name.data) == '.' }
 
 // Parent returns n's parent, or nil.
 func (n *Node) Parent() *Node { return n.parent }
@@ -129,9 +129,11 @@ func (n *Node) Len() int { return int(n.count) }
 func (n *Node) Stamp() uint64 { return uint64(n.count)<<16 | uint64(n.changes) }
 
 // Child returns n's first child of that name, or nil. It takes time in proportion to Len.
-func (n *Node) Child(name string) *Node {
+func (n *Node) Child(name string) *Node { return n.named(NameOf(name)) }
+
+func (n *Node) named(name Name) *Node {
 	child := n.first
-	for child != nil && child.name != name {
+	for child != nil && !child.name.Is(name) {
 		child = child.next
 	}
 	return child

@@ -10,12 +10,12 @@ func (n *Node) mustBeThawed() {
 func (n *Node) SetName(name string) {
 	n.mustBeThawed()
 	if n.parent == nil || n.parent.index() == nil {
-		n.name = name
+		n.name = NameOf(name)
 		return
 	}
 	n.parent.index().remove(n)
-	n.name = name
-	n.parent.index().add(n)
+	n.name = NameOf(name)
+	n.parent.enter(n)
 }
 
 // SetValue replaces n's value.
@@ -62,7 +62,7 @@ func (n *Node) gained(child *Node) {
 	n.count++
 	n.changes++
 	if n.flags&indexedFlag != 0 {
-		n.index().add(child)
+		n.enter(child)
 	}
 }
 
@@ -124,15 +124,9 @@ func (n *Node) Adopt(donor *Node) {
 	}
 	n.mustBeThawed()
 	donor.SetOrigin(donor.Origin()) // which drops any index
-	for child := first; child != nil; child = child.next {
-		child.parent = n
-		n.gained(child)
-	}
-	if n.first == nil {
-		n.first = first
-	} else {
-		last := n.first.prev
-		last.next, n.first.prev, first.prev = first, first.prev, last
+	for child := first; child != nil; child = first {
+		first, child.next = child.next, nil
+		n.link(child)
 	}
 	donor.first, donor.count, donor.changes = nil, 0, donor.changes+1
 }

@@ -18,6 +18,11 @@ func NewSlab(count int) Slab { return Slab{left: count} }
 
 // Node makes a node, as the last child of parent unless that is nil.
 func (s *Slab) Node(parent *Node, name string, v Value) *Node {
+	return s.Named(parent, NameOf(name), v)
+}
+
+// Named is Node for a name that is at hand as a Name.
+func (s *Slab) Named(parent *Node, name Name, v Value) *Node {
 	if len(s.free) == 0 {
 		s.grow()
 	}
@@ -58,7 +63,7 @@ func (n *Node) copy(m *Meter, nesting int) (*Node, error) {
 	var parent *Node
 	for from := n; ; from = from.next {
 		for {
-			to := slab.Node(parent, from.name, from.value)
+			to := slab.Named(parent, from.name, from.value)
 			to.origin, to.flags = from.Origin(), from.flags&shapeFlags
 			if target := from.value.Node(); target != nil {
 				if nesting == maxReferenceNesting {

@@ -1,6 +1,10 @@
 package value
 
-import "unsafe"
+import (
+	"math/bits"
+	"strconv"
+	"unsafe"
+)
 
 // Scripts use a node's children as a dictionary, so a wide node that is often searched by name gets an index. It takes
 // the place of the node's origin, which few nodes could otherwise afford a word for.
@@ -8,15 +12,18 @@ type index struct {
 	// Origin comes first, so that its address is the index's. It is never handed out.
 	Origin
 	origin *Origin
-	byName map[string]namesakes
-	// last is the child found last, since a script often tests for a name and then uses it.
-	last *Node
+	// table is a hash table with open addressing, whose length is a power of two. An entry stays until it is rebuilt.
+	table []namesakes
+	// room is how many more entries it can take.
+	room int
 }
 
-// namesakes are the children of one name. The node is known only if there has never been another.
+// namesakes are the children whose names have one key. The node is known only if there has not been another.
 type namesakes struct {
+	key   uint64
 	only  *Node
-	count int
+	count uint32
+	used  bool
 }
 
 const (
@@ -38,34 +45,47 @@ func (n *Node) index() *index {
 }
 
 func (n *Node) makeIndex() {
-	x := &index{origin: n.origin, byName: map[string]namesakes{}}
+	length := 1 << bits.Len(uint(n.Len()*3/2))
+	x := &index{origin: n.Origin(), table: make([]namesakes, length), room: length * 3 / 4}
 	for child := n.first; child != nil; child = child.next {
 		x.add(child)
 	}
 	n.origin, n.flags = &x.Origin, n.flags|indexedFlag
 }
 
-func (x *index) add(child *Node) {
-	x.last = nil
-	if len(child.name) > shortName {
-		return
-	}
-	if others := x.byName[child.name].count; others > 0 {
-		x.byName[child.name] = namesakes{count: others + 1}
-	} else {
-		x.byName[child.name] = namesakes{child, 1}
+func (x *index) size() int { return len(x.table) * int(unsafe.Sizeof(namesakes{})) }
+
+// entry returns the place of a key, which is unused if the table lacks it.
+func (x *index) entry(key uint64) *namesakes {
+	for at := mix(key); ; at++ {
+		if entry := &x.table[at&uint64(len(x.table)-1)]; entry.key == key || !entry.used {
+			return entry
+		}
 	}
 }
 
-func (x *index) remove(child *Node) {
-	x.last = nil
-	if len(child.name) > shortName {
-		return
+func (x *index) add(child *Node) {
+	entry := x.entry(child.name.key)
+	if !entry.used {
+		entry.key, entry.used, x.room = child.name.key, true, x.room-1
 	}
-	if count := x.byName[child.name].count; count > 1 {
-		x.byName[child.name] = namesakes{count: count - 1}
+	if entry.count++; entry.count > 1 {
+		child = nil
+	}
+	entry.only = child
+}
+
+func (x *index) remove(child *Node) {
+	entry := x.entry(child.name.key)
+	entry.only, entry.count = nil, entry.count-1
+}
+
+// enter updates the index of n, which has one, for a child that is new or has a new name.
+func (n *Node) enter(child *Node) {
+	if x := n.index(); x.room > 0 {
+		x.add(child)
 	} else {
-		delete(x.byName, child.name)
+		n.makeIndex()
 	}
 }
 
@@ -75,62 +95,64 @@ func (n *Node) IsNarrow() bool { return n.count <= narrowNode }
 // Distinct reports whether n's children are known to have different names, so that a scan can stop at the first.
 func (n *Node) Distinct() bool { return n.flags&distinctFlag != 0 }
 
-// IndexedChild returns the one child of a short name, or nil for none, if n has an index that can tell. That is worth
-// ChildCost.
-func (n *Node) IndexedChild(name string) (found *Node, known bool) {
-	x := n.index()
-	if x == nil {
+// QuickChild returns the one child that a whole number or a short string names, or nil for none, if that can be told
+// for ChildCost.
+func (n *Node) QuickChild(sought Value) (found *Node, known bool) {
+	text := sought.Str()
+	if sought.IsWhole() {
+		text = string(strconv.AppendInt(make([]byte, 0, 20), sought.Int64(), 10))
+	} else if !sought.IsString() || len(text) > shortName {
 		return nil, false
 	}
-	if x.last != nil && SameText(x.last.name, name) {
-		return x.last, true
+	if name, x := NameOf(text), n.index(); n.IsNarrow() {
+		return n.scan(name)
+	} else if x != nil {
+		entry := x.entry(name.key)
+		return entry.only, entry.count == 0 || entry.only != nil && entry.only.name.Is(name)
 	}
-	entry := x.byName[name]
-	if !n.Frozen() {
-		x.last = entry.only
-	}
-	return entry.only, entry.only != nil || entry.count == 0
+	return nil, false
 }
 
-// onlyChild returns n's child of a short name, or nil, and the fuel for finding it. It reports false for several.
-func (n *Node) onlyChild(m *Meter, name string) (found *Node, unique bool, fuel int, err error) {
-	if !n.IsNarrow() {
-		if n.flags&(indexedFlag|frozenFlag) == 0 {
-			if n.flags&searchFlags != searchFlags {
-				n.flags += searchedOnce
-			} else if err = m.Alloc(n.Len() * indexEntrySize); err == nil {
-				n.makeIndex()
-			}
-		}
-		if found, known := n.IndexedChild(name); known {
-			return found, true, ChildCost, nil
-		}
-	}
-	if fuel = n.Len(); n.IsNarrow() {
-		fuel = ChildCost
-	}
+// scan returns n's child of a name, or nil. It reports false for several.
+func (n *Node) scan(name Name) (found *Node, unique bool) {
 	for child := n.first; child != nil; child = child.next {
-		if len(child.name) == len(name) && SameText(child.name, name) {
+		if child.name.key == name.key && child.name.Is(name) {
 			if found != nil || n.Distinct() {
-				return child, found == nil, fuel, err
+				return child, found == nil
 			}
 			found = child
 		}
 	}
-	return found, true, fuel, err
+	return found, true
+}
+
+// onlyChild is scan for a whole number or a short string. It also returns the fuel, and indexes a wide node that is often searched.
+func (n *Node) onlyChild(m *Meter, name Value) (found *Node, unique bool, fuel int, err error) {
+	if !n.IsNarrow() && n.flags&(indexedFlag|frozenFlag) == 0 {
+		if n.flags&searchFlags != searchFlags {
+			n.flags += searchedOnce
+		} else if err = m.Alloc(n.Len() * indexEntrySize); err == nil {
+			n.makeIndex()
+		}
+	}
+	if found, unique = n.QuickChild(name); unique || n.IsNarrow() {
+		return found, unique, ChildCost, err
+	}
+	found, unique = n.scan(NameOf(Format(name)))
+	return found, unique, n.Len(), err
 }
 
 // prepareSearches does for a node that is being frozen what no run may do afterwards.
 func (n *Node) prepareSearches() {
 	if n.IsNarrow() {
 		child := n.first
-		for child != nil && len(child.name) <= shortName && n.Child(child.name) == child {
+		for child != nil && child.name.isShort() && n.named(child.name) == child {
 			child = child.next
 		}
 		if child == nil {
 			n.flags |= distinctFlag
 		}
-	} else if n.index() == nil && n.first.name != n.first.next.name {
+	} else if n.index() == nil && !n.first.name.Is(n.first.next.name) {
 		n.makeIndex()
 	}
 }

@@ -25,6 +25,38 @@ func List(items []Value, tail Value) Value {
 	return tail
 }
 
+// recordFlag marks a list that is known to be proper, and to have only pairs as elements.
+const recordFlag = 1 << 16
+
+// Record makes an association list of keys and values, which alternate. The caller charges PairSize for each of both.
+func Record(halves []Value) (list Value) {
+	for halves = halves[:len(halves)&^1]; len(halves) > 0; {
+		from := max(len(halves)-slabLength, 0)
+		slab := make([]Pair, len(halves)-from)
+		for i := len(slab) - 2; i >= 0; i -= 2 {
+			slab[i], slab[i+1] = Pair{inSlab(slab, i+1), list}, Pair{halves[from+i], halves[from+i+1]}
+			list = inSlab(slab, i)
+			list.n |= recordFlag
+		}
+		halves = halves[:from]
+	}
+	return list
+}
+
+// Entry looks for a key with those bits in a list, or the rest of a list, that Record made. It returns the first such
+// entry and how many come before it, and otherwise nil.
+func (v Value) Entry(bits uint64) (entry *Pair, before int64) {
+	if v.n&recordFlag != 0 && v.holds(KindPair) {
+		for link := (*Pair)(v.p); link != nil; link = (*Pair)(link.Rest.p) {
+			if entry = (*Pair)(link.First.p); entry.First.n == bits {
+				return entry, before
+			}
+			before++
+		}
+	}
+	return nil, 0
+}
+
 // Blanks makes a list of up to 16 nils in one allocation, to be filled in. The caller charges PairSize for each.
 func Blanks(count int) (list Value) {
 	slab := make([]Pair, min(count, slabLength))

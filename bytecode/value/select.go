@@ -134,19 +134,15 @@ func Select(m *Meter, start *Node, steps []Step, inner []Value) (Value, error) {
 	return gather(m, n, steps, inner)
 }
 
-func soughtName(step *Step, inner []Value) (string, bool) {
+// soughtName returns what a step that goes by name looks for, if that is a whole number or a short string.
+func soughtName(step *Step, inner []Value) (name Value, ok bool) {
 	if step.Kind == StepNamedBy && len(inner) > 0 {
-		name := inner[0].Str()
-		if inner[0].IsWhole() {
-			name = Format(inner[0])
-		}
-		return name, (inner[0].IsString() || inner[0].IsWhole()) && len(name) <= shortName
+		name = inner[0]
+	} else if step.Kind == StepNamed {
+		name = String(step.Name)
 	}
-	return step.Name, step.Kind == StepNamed && len(step.Name) <= shortName
+	return name, name.IsWhole() || name.IsString() && name.Length() <= shortName
 }
-
-// shortName is the longest name whose comparison is covered by one unit of fuel.
-const shortName = 64
 
 func gather(m *Meter, start *Node, steps []Step, inner []Value) (Value, error) {
 	lastIsChildren := steps[len(steps)-1].Kind == StepChildren
@@ -208,11 +204,12 @@ func (s *Step) move(n *Node) (to *Node, passed int, err error) {
 			passed++
 		}
 	case StepNearest:
-		for n = n.backwards(); n != nil && n.name != s.Name; n = n.backwards() {
+		name := NameOf(s.Name)
+		for n = n.backwards(); n != nil && !n.name.Is(name); n = n.backwards() {
 			passed += each
 		}
 	case StepAncestor:
-		for n = n.parent; n != nil && n.name != s.Name; n = n.parent {
+		for n = n.parent; n != nil && n.Name() != s.Name; n = n.parent {
 			passed += each
 		}
 	case StepIndex:

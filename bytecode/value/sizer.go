@@ -97,9 +97,9 @@ func (s *Sizer) open(v Value) {
 		for i := range slab {
 			n := &slab[i]
 			if s.Bytes(NodeSize); n.index() != nil {
-				s.Bytes(n.Len() * indexEntrySize)
+				s.Bytes(n.index().size())
 			}
-			s.Text(n.name)
+			s.Text(n.Name())
 			s.Add(n.value)
 			s.Node(n.parent)
 			s.Node(n.next)

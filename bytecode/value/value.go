@@ -243,18 +243,6 @@ func Ends(s string) uint64 {
 	return uint64(s[0])<<16 | uint64(s[len(s)/2])<<8 | uint64(s[len(s)-1])
 }
 
-// SameMiddle reports whether v is the string s, given that their Ends are equal.
-func SameMiddle(s string, v *Value) bool {
-	left := len(s) - 5
-	if v.n != uint64(len(s))<<32|uint64(KindString) || v.IsScalar() {
-		return false
-	}
-	for left >= 4 && s[left] == *(*byte)(unsafe.Add(v.p, left)) {
-		left--
-	}
-	return left < 4
-}
-
 // Same reports identity: the same scalar, the same object, or symbols of one name.
 func Same(a, b Value) bool {
 	return a.n == b.n && (a.p == b.p || a.IsSymbol() && b.IsSymbol() && a.Str() == b.Str())

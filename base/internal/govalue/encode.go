@@ -352,7 +352,7 @@ func (e *encoder) collect(shape value.Shape, count int, member func(int) (string
 		case holder != nil:
 			slab.Node(holder, name, v)
 		case shape == value.ShapeObject:
-			e.items = append(e.items, value.Cons(value.Symbol(name), v))
+			e.items = append(e.items, value.Symbol(name), v)
 		default:
 			e.items = append(e.items, v)
 		}
@@ -360,9 +360,11 @@ func (e *encoder) collect(shape value.Shape, count int, member func(int) (string
 	if e.depth--; holder != nil {
 		return value.Match(holder), nil
 	}
-	list := value.List(e.items[mark:], value.Nil)
-	e.items = e.items[:mark]
-	return list, nil
+	items := e.items[mark:]
+	if e.items = e.items[:mark]; shape == value.ShapeObject {
+		return value.Record(items), nil
+	}
+	return value.List(items, value.Nil), nil
 }
 
 // content returns a Match of n if it is an object or an array, and otherwise its value.

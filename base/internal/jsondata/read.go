@@ -201,7 +201,8 @@ func (r *reader) datum(declared value.Kind, members types) (value.Value, error) 
 		}
 		r.items = append(r.items, item)
 	}
-	return r.list(mark), nil
+	defer r.drop(mark)
+	return value.List(r.items[mark:], value.Nil), nil
 }
 
 func (r *reader) associations(members types) (value.Value, error) {
@@ -210,7 +211,7 @@ func (r *reader) associations(members types) (value.Value, error) {
 	for r.more() {
 		name, err := r.own(r.key())
 		if err == nil {
-			err = r.meter.Alloc(2*value.PairSize + value.ValueSize)
+			err = r.meter.Alloc(2 * (value.PairSize + value.ValueSize))
 		}
 		if err != nil {
 			return value.Nil, err
@@ -219,22 +220,18 @@ func (r *reader) associations(members types) (value.Value, error) {
 		if err != nil {
 			return value.Nil, members.blame(name, err)
 		}
-		entry := value.Cons(value.Symbol(name), v)
 		if i, repeated := seen.find(name); repeated {
-			r.items[i] = entry
+			r.items[i+1] = v
 			continue
 		}
 		if err := seen.add(r.meter, name, len(r.items)); err != nil {
 			return value.Nil, err
 		}
-		r.items = append(r.items, entry)
+		r.items = append(r.items, value.Symbol(name), v)
 	}
-	return r.list(mark), nil
+	defer r.drop(mark)
+	return value.Record(r.items[mark:]), nil
 }
 
-// list takes the items since mark off the stack.
-func (r *reader) list(mark int) value.Value {
-	list := value.List(r.items[mark:], value.Nil)
-	r.items = slices.Delete(r.items, mark, len(r.items))
-	return list
-}
+// drop takes the items since mark off the stack.
+func (r *reader) drop(mark int) { r.items = slices.Delete(r.items, mark, len(r.items)) }

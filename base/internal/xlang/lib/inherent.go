@@ -128,16 +128,6 @@ func release(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return value.Nil, nil
 }
 
-// entries makes the pairs of an association list, and those of its entries, in one allocation.
 func entries(t *vm.Thread, args []value.Value) (value.Value, error) {
-	if len(args)%2 != 0 {
-		return value.Nil, errOperand
-	}
-	alist := value.Blanks(len(args))
-	for link, i := alist.Pair(), 0; link != nil; link, i = link.Rest.Pair(), i+2 {
-		entry := link.Rest.Pair()
-		link.First, link.Rest = link.Rest, entry.Rest
-		entry.First, entry.Rest = args[i], args[i+1]
-	}
-	return alist, t.Alloc(len(args) * value.PairSize)
+	return value.Record(args), t.Alloc(len(args) * value.PairSize)
 }
