@@ -55,6 +55,9 @@ const (
 	FastAppendLeaf // the same, for a value that is no selection
 	FastPush       // Queue.Push, where that allocates nothing; gives the queue
 	FastValue      // the value of a selection that is one node or a leaf
+	FastReference  // a reference to the node of a selection made by value.Match
+	FastTarget     // the Match of the node that a reference refers to
+	FastPlain      // a scalar or a string, as it is
 	FastAdopt      // Node.Adopt of a new holder by one node, for AdoptCost and 2 a child; the result is unused
 	FastSecond     // the second of two operands, as in set-value
 )

@@ -409,6 +409,21 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				in = r.store(in, value.ChildrenOf(n))
 				continue
 			}
+		case opRefer:
+			if n := r.at(in.b).Match(); n != nil {
+				in = r.store(in, value.Reference(n))
+				continue
+			}
+		case opFollow:
+			if n := r.at(in.b).Node(); n != nil {
+				in = r.store(in, value.Match(n))
+				continue
+			}
+		case opPlain:
+			if x = *r.at(in.b); x.IsScalar() || x.IsString() {
+				in = r.store(in, x)
+				continue
+			}
 		case opWrite:
 			if n := r.at(in.b).Match(); n != nil && !n.Frozen() && fuel >= in.fuel {
 				n.SetValue(*r.at(in.c))

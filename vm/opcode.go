@@ -73,6 +73,9 @@ const (
 	opChild     // A := B's child named C, or its value if mask is set, and jump; failing that, go on at the distance count
 	opChildK    // the same for K
 	opChildren  // A := B's children
+	opRefer     // A := a reference to the node B
+	opFollow    // A := the node that B refers to
+	opPlain     // A := B, a scalar or a string
 	opBuild     // A := the tree of the plan K
 	opBuildInto // the same, but the root's children go to the node B, and the step that would move them is skipped
 
@@ -169,6 +172,9 @@ var opcodes = [...]struct {
 	opChild:         {"child A B C", true},
 	opChildK:        {"child A B K", true},
 	opChildren:      {"children A B", true},
+	opRefer:         {"refer A B", true},
+	opFollow:        {"follow A B", true},
+	opPlain:         {"plain A B", true},
 	opBuild:         {"build A K", false},
 	opBuildInto:     {"build-into B K", false},
 	opCaptured:      {"captured A N", false},

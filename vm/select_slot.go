@@ -141,6 +141,9 @@ var fastForms = [...]struct {
 	FastAppendLeaf:     {op: opAppend, operands: 2, mask: 1},
 	FastPush:           {op: opPush, operands: 2},
 	FastValue:          {op: opRead, operands: 1},
+	FastReference:      {op: opRefer, operands: 1},
+	FastTarget:         {op: opFollow, operands: 1},
+	FastPlain:          {op: opPlain, operands: 1},
 	// The last two are fused with other steps.
 	FastAdopt:  {},
 	FastSecond: {},

@@ -19,12 +19,15 @@ type generator struct {
 	numbers, lists, items []string
 	functions             []string
 	inBuilder             bool
-	counters              int
+	// referring is whether the program keeps references as values.
+	referring bool
+	counters  int
 }
 
 func newGenerator(seed uint64) *generator {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 7))}
 	g.wildness, g.budget = []int{0, 0, 2, 8}[g.IntN(4)], 4+g.IntN(30)
+	g.referring = g.chance(40)
 	return g
 }
 
@@ -178,6 +181,10 @@ func (g *generator) statement() {
 		g.wildStatement()
 		return
 	}
+	if g.referring && g.chance(30) {
+		g.referral()
+		return
+	}
 	g.oneOf(g.declaration, g.assignment, g.assignment, g.change, g.change, g.branch, g.loop, g.call, g.reading, g.other)
 }
 
@@ -204,7 +211,10 @@ func (g *generator) assignment() {
 
 func (g *generator) change() {
 	template := g.under(".", g.under(".", g.leaf("n:x:"+g.numberPath()), g.leaf("k:a")))
-	switch g.IntN(9) {
+	switch g.IntN(10) {
+	case 9:
+		g.line("set-name:x:+/+/*/*", g.leaf(g.pick(".:x:@.key", ".:.a", ".:.dp", ".:x:"+g.numberPath())))
+		fallthrough
 	case 0, 1:
 		g.line("unwrap:x:+/*/*/*")
 		g.line("add:x:"+g.pick(g.listPath(), "@.out"), template)
@@ -282,6 +292,10 @@ func (g *generator) call() {
 		return
 	}
 	name, slot := g.pick(g.functions...), "signal"
+	if g.chance(15) {
+		g.line("get-first-value", g.leaf(".:x:@.none"), g.leaf("."+g.pick(":"+name, ":"+name, ":"+name, ":other", "", ":int:1")))
+		name = "x:@get-first-value"
+	}
 	switch g.IntN(5) {
 	case 0:
 		g.line("unwrap:x:+/*")
@@ -295,7 +309,7 @@ func (g *generator) call() {
 	default:
 		slot = "execute"
 		g.line("execute:"+name, g.leaf("n:x:"+g.numberPath()), g.leaf("rows:x:"+g.itemsPath()),
-			g.leaf(g.pick("other", "node_reference:x:"+g.listPath())))
+			g.leaf(g.pick("other", "node_reference:x:"+g.listPath(), "ref:x:@.ref", "ref:x:@.dp")))
 	}
 	g.oneOf(func() { g.knowNumber("@" + slot) }, func() {}, func() { g.line("add:x:@.out", g.leaf("get-nodes:x:@"+slot)) })
 }
@@ -345,7 +359,11 @@ func (g *generator) giveBack() {
 }
 
 func (g *generator) other() {
-	switch g.IntN(8) {
+	switch g.IntN(10) {
+	case 8:
+		g.line("context:"+g.pick("c", "d"), g.leaf("value:x:"+g.pick(g.numberPath(), "@.a", "@.ref")), g.lambda)
+	case 9:
+		g.line("set-value:x:@.text", g.leaf("get-context:"+g.pick("c", "d")))
 	case 0:
 		g.line("if", g.condition, g.under(".lambda", g.giveBack))
 	case 1, 2, 3:
@@ -372,6 +390,35 @@ func (g *generator) other() {
 		g.line("set-value:x:@.text", g.leaf(".:x:@strings.builder"))
 	default:
 		g.assignment()
+	}
+}
+
+// referral makes a reference, passes one on, or uses one.
+func (g *generator) referral() {
+	holder := g.pick("@.ref", "@.ref", "@.list/0", "@.out/0", "@.out/0/*/n", "@.arguments/*/ref", "@.dp", "@get-context", "@execute")
+	switch g.IntN(11) {
+	case 0, 1:
+		g.line("set-value:x:"+g.pick("@.ref", "@.ref", "@.list/0"),
+			g.leaf("reference:x:"+g.pick(g.listPath(), g.listPath()+"/0", g.listPath()+"/0", "@.a", holder+"/#/0")))
+	case 2:
+		g.line("set-value:x:"+g.pick("@.ref", "@.list/0"), g.leaf(".:x:"+holder))
+	case 3:
+		g.line("unwrap:x:+/*/*/*")
+		g.line("add:x:@.out", g.under(".", g.under(".", g.leaf("n:x:"+holder))))
+	case 4:
+		g.line("if", g.condition, g.under(".lambda", func() {
+			g.oneOf(g.leaf("return:x:"+holder), g.under("yield", g.leaf("ref:x:"+holder)), g.under("return", g.leaf("ref:x:"+holder)))
+		}))
+	case 5:
+		g.line("math.increment:x:" + holder + "/#/**/n")
+	case 6:
+		g.line(g.pick("remove-nodes:x:"+holder+"/#", "remove-nodes:x:"+holder+"/#/0", "get-context:c"))
+	case 7:
+		g.line("add:x:@.out", g.leaf("get-nodes:x:"+holder+g.pick("", "/#", "/#/*", "/#/.")))
+	case 8:
+		g.line("set-value:x:@.text", g.under("eq:x:"+holder, g.leaf(".:x:@.ref")))
+	default:
+		g.knowList(holder + "/#")
 	}
 }
 
@@ -404,7 +451,7 @@ var slots = strings.Fields(`get-value get-count get-first-value get-nodes get-na
 	math.multiply math.min math.max math.increment math.decrement and or not exists not-exists null not-null eq neq lt lte
 	mt mte set-value set-name set-x add unwrap remove-nodes insert-before insert-after switch if else-if else while map
 	filter include sort for-each signal execute invoke eval reference strings.concat strings.split strings.join lambda2json yield return return-nodes
-	return-value try throw whitelist strings.builder strings.builder.append slots.create`)
+	return-value try throw whitelist strings.builder strings.builder.append slots.create context get-context`)
 
 func (g *generator) vocabulary() {
 	for _, name := range slots {
@@ -429,6 +476,7 @@ func (g *generator) root() {
 	g.line(".key:a")
 	g.line(".text:")
 	g.line(".out")
+	g.line(".ref")
 	g.line(".list", g.records)
 	if g.chance(30) {
 		g.line(".many", func() {
@@ -450,7 +498,7 @@ func (g *generator) root() {
 	if g.indent > 0 && g.chance(60) {
 		g.giveBack()
 	}
-	g.line("yield", g.leaf("a:x:@.a"), g.leaf("b:x:@.b"), g.leaf("text:x:@.text"), g.leaf("out:x:@.out/*"), g.leaf("list:x:@.list/*"))
+	g.line("yield", g.leaf("a:x:@.a"), g.leaf("b:x:@.b"), g.leaf("text:x:@.text"), g.leaf("ref:x:@.ref"), g.leaf("out:x:@.out/*"), g.leaf("list:x:@.list/*"))
 	g.numbers, g.lists, g.items, g.inBuilder, g.functions = numbers, lists, items, inBuilder, functions
 }
 

@@ -1,6 +1,7 @@
 package hyper
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,13 +19,13 @@ const hostGroup = "host"
 const callCost = 20
 
 func callSlots() []vm.Slot {
-	const usage = "name; [arguments]"
+	calling := func(name string, powers bytecode.Power, run func(*vm.Thread, *value.Node) error, help string) vm.Slot {
+		return withFunc(control(name, bytecode.Calls|powers, run, "name; [arguments]", help), 2, 2, signalling(name))
+	}
 	return append(dynamicSlots(),
-		control("signal", bytecode.Calls|bytecode.Pinnable, signal, usage,
-			"Calls a dynamic slot, with its children as .arguments."),
-		control("execute", bytecode.Calls, execute, usage,
-			"Replaces the expressions in its children by what they match, and calls a dynamic slot."),
-		control("try-signal", bytecode.Calls, trySignal, usage, "Calls a dynamic slot if there is one."),
+		calling("signal", bytecode.Pinnable, signal, "Calls a dynamic slot, with its children as .arguments."),
+		calling("execute", 0, execute, "Replaces the expressions in its children by what they match, and calls a dynamic slot."),
+		calling("try-signal", 0, trySignal, "Calls a dynamic slot if there is one."),
 		control("invoke", bytecode.Builds|bytecode.Calls, invoke, "expression; [arguments]",
 			"Calls a copy of the match, with its children as .arguments."),
 		control("eval", bytecode.Builds, eval, "[expression]; [statements]",
@@ -166,6 +167,17 @@ func signalIf(t *vm.Thread, n *value.Node, required bool) error {
 		Deliver(n, result)
 	}
 	return err
+}
+
+// signalling is what resolved code calls, with a name and a holder of arguments, for a name that it does not define.
+func signalling(slot string) vm.Func {
+	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
+		name, err := nameFor(t, slot, args[0])
+		if holder := args[1].Match(); err == nil && holder != nil {
+			return stateOf(t).signal(t, name, holder, slot != "try-signal")
+		}
+		return value.Nil, cmp.Or(err, errOperand)
+	}
 }
 
 // errNoSlot is the failure of calling a dynamic slot that does not exist.

@@ -3,6 +3,7 @@ package hyper
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -36,6 +37,8 @@ type hot struct {
 	// callees are the dynamic slots that were compiled in, and size is the number of nodes.
 	callees []namedSlot
 	size    int
+	// refers is whether the code makes references.
+	refers bool
 }
 
 type namedSlot struct {
@@ -130,6 +133,7 @@ func (h *hot) ready(t *vm.Thread, s *state, kind hyperlambda.PartKind, root *val
 		}
 	}
 	h.code = p.Functions[0].Bare()
+	h.refers = slices.ContainsFunc(p.Portable.Capabilities, func(c bytecode.Capability) bool { return c.Name == "%reference" })
 	return true, nil
 }
 
@@ -143,7 +147,9 @@ func (h *hot) run(t *vm.Thread, s *state, allowance int, nodes ...*value.Node) (
 		}
 		h.args[i] = value.Match(n)
 	}
-	s.edits++
+	if s.edits++; h.refers {
+		s.references++
+	}
 	result, err = t.Invoke(h.code, h.args...)
 	clear(h.args[:len(nodes)])
 	return result, true, err

@@ -24,6 +24,10 @@ func inherentSlots() []vm.Slot {
 		inherent("%set", 1, vm.NotFast, isSet, "Whether a result ends its block."),
 		inherent("%value", 1, vm.FastValue, soleValue, "The value of a selection's match, if it has exactly one."),
 		inherent("%one", 1, vm.NotFast, onlyMatch, "A selection, which must not have several matches."),
+		inherent("%reference", 1, vm.FastReference, referenceTo, "A reference to the one node of a selection."),
+		inherent("%target", 1, vm.FastTarget, target, "The node that a value refers to, if any."),
+		inherent("%private", 1, vm.FastPlain, privateValue, "A value, with a copy of any node that it refers to."),
+		inherent("%contexts", 1, vm.NotFast, keepContexts, "Ends the contexts beyond a number, and counts the others."),
 		inherent("%name", 1, vm.NotFast, asName, "A value as the name of a node."),
 		inherent("%list", 1, vm.NotFast, listFor, "An empty list with room for a selection."),
 		inherent("%item", 2, vm.FastAppend, listItem, "Adds to a list."),
@@ -121,6 +125,16 @@ func onlyMatch(_ *vm.Thread, args []value.Value) (value.Value, error) {
 	n, err := args[0].One()
 	return value.Match(n), err
 }
+
+func referenceTo(_ *vm.Thread, args []value.Value) (value.Value, error) {
+	return value.Reference(args[0].Match()), nil
+}
+
+func target(_ *vm.Thread, args []value.Value) (value.Value, error) {
+	return value.Match(args[0].Node()), nil
+}
+
+func privateValue(t *vm.Thread, args []value.Value) (value.Value, error) { return private(t, args[0]) }
 
 func takeChildren(t *vm.Thread, args []value.Value) (value.Value, error) {
 	donor := args[0].Match()

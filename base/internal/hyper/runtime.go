@@ -51,7 +51,7 @@ func (r *runtime) signature(name string) *bytecode.Signature {
 func Slots() []vm.Slot {
 	return slices.Concat(
 		inherentSlots(), comparisonSlots(), branchSlots(), loopSlots(), changeSlots(), readSlots(), sourceSlots(),
-		resultSlots(), callSlots(), scopeSlots(), failureSlots(), forkSlots(), builderSlots(),
+		resultSlots(), callSlots(), scopeSlots(), contextSlots(), failureSlots(), forkSlots(), builderSlots(),
 	)
 }
 

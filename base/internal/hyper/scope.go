@@ -122,8 +122,6 @@ func scopeSlots() []vm.Slot {
 		control("whitelist", bytecode.Calls, whitelist, "vocabulary .lambda",
 			"Runs a copy of .lambda, which can call only the slots listed and reaches nothing outside."),
 		control("vocabulary", 0, listVocabulary, "[prefix]", "Lists the slots that may be called here."),
-		control("context", 0, context, "name; value .lambda", "Runs .lambda, and all that it calls, with a name bound."),
-		control("get-context", 0, getContext, "name", "The value that the innermost context gives a name."),
 	}
 }
 
@@ -185,57 +183,6 @@ func entriesOf(t *vm.Thread, vocabulary *value.Node) ([]string, error) {
 	return entries, nil
 }
 
-func context(t *vm.Thread, n *value.Node) error {
-	if err := t.Spend(2 * n.Len()); err != nil {
-		return err
-	}
-	given, lambda, err := shape.Sections(n, "value")
-	if err != nil {
-		return err
-	}
-	name, err := resolveName(t, n)
-	if err != nil {
-		return err
-	}
-	v, err := given.Resolve(&t.Meter)
-	if err != nil {
-		return err
-	}
-	if v.IsNil() {
-		return fmt.Errorf("the value of the context %s is null", value.Excerpt(name))
-	}
-	if v, err = private(t, v); err != nil {
-		return err
-	}
-	s := stateOf(t)
-	c := s.scope
-	c.contexts = append(c.contexts, binding{name, v})
-	err = s.run(t, lambda)
-	c.contexts = pop(c.contexts)
-	return err
-}
-
-func pop[T any](stack []T) []T { return slices.Delete(stack, len(stack)-1, len(stack)) }
-
-func getContext(t *vm.Thread, n *value.Node) error {
-	name, err := resolveName(t, n)
-	if err != nil {
-		return err
-	}
-	found := value.Nil
-	for _, b := range slices.Backward(stateOf(t).scope.contexts) {
-		if err := t.Spend(1 + len(name)/vm.ShortText); err != nil {
-			return err
-		}
-		if b.name == name {
-			found = b.value
-			break
-		}
-	}
-	n.SetValue(found)
-	return nil
-}
-
 // resolveText resolves a node as text, in which null is empty.
 func resolveText(t *vm.Thread, n *value.Node) (string, error) {
 	v, err := n.Resolve(&t.Meter)
@@ -251,8 +198,12 @@ func resolveName(t *vm.Thread, n *value.Node) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if v.IsNil() {
-		return "", fmt.Errorf("%s needs a name as its value", n.Name())
+	return nameFor(t, n.Name(), v)
+}
+
+func nameFor(t *vm.Thread, slot string, v value.Value) (string, error) {
+	if v.OrNil().IsNil() {
+		return "", fmt.Errorf("%s needs a name as its value", slot)
 	}
 	name, err := text.Of(&t.Meter, v)
 	if err != nil {

@@ -27,8 +27,6 @@ type field struct {
 	nested bool
 	// counted is whether a missing argument must be told from a null one, and so is passed as Absent.
 	counted bool
-	// reference is whether the parameter is the node that the argument refers to, or Absent.
-	reference bool
 }
 
 func (n *node) isField() bool { return n.parent != nil && n.parent.arguments != nil && n.source == nil }
@@ -131,16 +129,7 @@ func (r *resolver) openArguments(f *function) {
 
 func (r *resolver) openField(n *node) {
 	n.optional, n.tree = true, r.Param()
-	if n.real, n.holdsValue = n.nested, n.nested; n.reference {
-		r.bindReference(n)
-	}
-}
-
-func (r *resolver) bindReference(n *node) {
-	if n.nested || n.counted || n.parent.arguments.of.isProgram {
-		r.refuse(n, "%s is used both as a reference and as data", n.name)
-	}
-	n.item = &found{owner: r.stray(), start: n.tree}
+	n.real, n.holdsValue = n.nested, n.nested
 }
 
 // closeArguments begins the program by turning each missing field into null, where the two need not be told apart.
@@ -199,9 +188,7 @@ func (r *resolver) passArguments(n *node, f *function) (args []operand) {
 		if child.renamed || slices.ContainsFunc(n.children[:i], func(c *node) bool { return c.name == child.name }) {
 			r.learn(&a.whole)
 		}
-		if child.item == nil || a.whole {
-			r.mustBePlain(child)
-		}
+		r.mustBePlain(child)
 	}
 	if len(n.tails) > 0 {
 		r.learn(&a.whole)
@@ -212,18 +199,12 @@ func (r *resolver) passArguments(n *node, f *function) (args []operand) {
 	for _, parameter := range a.fields {
 		r.spend(n, 1)
 		switch given := n.named(parameter.name, make([]int, 0, 1)); {
-		case len(given) == 0 && (parameter.nested || parameter.counted || parameter.reference):
+		case len(given) == 0 && (parameter.nested || parameter.counted):
 			args = append(args, r.absent())
-		case parameter.reference && n.children[given[0]].item != nil && f.scope == r.scope:
-			item := *n.children[given[0]].item
-			r.mustChange(n, item, 0)
-			args = append(args, item.start)
-		case parameter.reference:
-			r.refuse(n, "%s is given no reference, or one that leaves its whitelist", parameter.name)
 		case len(given) == 0:
 			args = append(args, r.null())
 		case parameter.nested:
-			p := plan{resolver: r, how: consuming}
+			p := plan{resolver: r, how: moving}
 			p.node(n.children[given[0]])
 			args = append(args, p.emit())
 		default:
@@ -234,7 +215,9 @@ func (r *resolver) passArguments(n *node, f *function) (args []operand) {
 }
 
 func (r *resolver) mustBePlain(n *node) {
-	r.plain(n)
+	if n.item == nil {
+		r.plain(n)
+	}
 	for _, child := range r.childrenOf(n, toUnwrap) {
 		r.mustBePlain(child)
 	}
@@ -242,7 +225,7 @@ func (r *resolver) mustBePlain(n *node) {
 
 // wholeArguments emits the node .arguments, or Absent where a signal has no children.
 func (r *resolver) wholeArguments(n *node, f *function) operand {
-	tree := r.holdChildren(".arguments", r.null(), consuming, n)
+	tree := r.holdChildren(".arguments", r.null(), moving, n)
 	if len(n.children) > 0 || !f.optionalArguments {
 		return tree
 	}

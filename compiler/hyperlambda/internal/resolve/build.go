@@ -23,8 +23,12 @@ const (
 	exactly copying = 0
 	// resolving replaces each expression by its value.
 	resolving copying = 1 << iota
+	// standing makes nodes that stand for the known ones, and so share what they refer to.
+	standing
 	// consuming may take real children apart, since nothing will look at them again.
 	consuming
+	// moving is for nodes that would be moved, not copied.
+	moving = standing | consuming
 )
 
 // plan collects the operands of a Build.
@@ -55,6 +59,9 @@ func (p *plan) node(n *node) {
 		p.realize([]*node{n})
 	}
 	if n.real && !n.holder && len(p.steps) > 0 {
+		if p.how&standing != 0 && p.references.exist {
+			p.refuse(n, "a path selects %s along with others, and it may hold a reference", quoted(n.name))
+		}
 		p.step(bytecode.PlanCopy, n.tree)
 		return
 	}
@@ -68,7 +75,11 @@ func (p *plan) node(n *node) {
 	if p.how&resolving != 0 {
 		read = p.resolve
 	}
-	p.step(bytecode.PlanOpen, name, p.operand(read(n)))
+	if p.how&standing != 0 {
+		p.step(bytecode.PlanOpen, name, p.operand(read(n)))
+	} else {
+		p.step(bytecode.PlanOpen, name, p.private(read(n)))
+	}
 	p.children(n)
 	p.step(bytecode.PlanClose)
 }
@@ -129,14 +140,14 @@ func (r *resolver) selection(f found) operand {
 	case f.owner != nil || len(f.nodes) == 0:
 		return r.run(bytecode.Select, f)
 	case len(f.nodes) > 1:
-		return r.childrenSelection(r.hold(f.nodes, exactly))
+		return r.childrenSelection(r.hold(f.nodes, standing))
 	}
 	n := f.nodes[0]
 	if n.isField() || n.arguments != nil || n.lazy && n.role == data {
 		r.realize(f.nodes)
 		return n.tree
 	}
-	p := plan{resolver: r}
+	p := plan{resolver: r, how: standing}
 	p.node(n)
 	return p.emit()
 }

@@ -81,14 +81,13 @@ func (r *resolver) follow(holder *node, steps []value.Step, inner []operand, why
 		byValue := step.Kind == value.StepValued || step.Inner != nil
 		named := step.Kind == value.StepChildren && len(steps) > 1 && steps[1].Kind == value.StepNamed
 		switch single := len(nodes) == 1; {
-		case single && n.item != nil && step.Kind == value.StepReference:
-			return r.below(*n.item, steps[1:], inner), false
+		case single && step.Kind == value.StepReference:
+			if f = r.target(n); f.owner == nil {
+				return f, false
+			}
+			return r.below(f, steps[1:], inner), false
 		case single && n.list != nil && step.Kind == value.StepChildren && len(steps) == 1 && why >= toIterate:
 			return *n.list, false
-		case single && n.isField() && step.Kind == value.StepReference && n.name == referenceName && n.parent != r.imports:
-			r.revise(n, &n.reference)
-			r.bindReference(n)
-			continue
 		case single && n.arguments != nil && !n.arguments.whole && named && steps[1].Name != "" && steps[1].Name != ".":
 			nodes[0], steps = r.field(n, steps[1].Name), steps[2:]
 			continue
@@ -140,6 +139,11 @@ func (r *resolver) below(f found, steps []value.Step, inner []operand) found {
 			// Below the top, since only the top has the owner's name.
 			if f.depth == 0 && f.list == nil && f.owner.source != nil && steps[i].Name != f.owner.name {
 				f.depth = 1
+			}
+		case value.StepReference:
+			if r.references.exist {
+				r.observe(f)
+				f.owner, f.list, f.depth, floor = &r.references.targets, nil, 0, 0
 			}
 		case value.StepParent:
 			f.depth--
@@ -201,7 +205,9 @@ func (r *resolver) childrenNamed(parents []*node, name string, why purpose) (nod
 }
 
 func (r *resolver) is(n *node, names ...string) bool {
-	if n.renamed {
+	if s := n.supposed; s != nil && len(names) == 1 && names[0] == s.name {
+		return s.named
+	} else if n.renamed {
 		r.refuse(n, "a path goes by name among nodes that set-name has renamed")
 	}
 	return slices.Contains(names, n.name)
@@ -282,7 +288,7 @@ func (r *resolver) stepFrom(next []*node, n *node, step *value.Step, why purpose
 	case value.StepPrevious, value.StepNext:
 		next = append(next, r.neighbour(n, step.Kind == value.StepNext))
 	default:
-		r.refuse(n, "the iterator %s cannot be followed at compile time here", step.Text)
+		r.refuse(n, "the iterator %s is applied to code, or to several written nodes", step.Text)
 	}
 	return next
 }

@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"slices"
-
 	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/compiler"
 )
@@ -152,6 +150,9 @@ func (r *resolver) whitelist(n *node) {
 	if len(vocabulary) == 0 || len(lambda) == 0 || len(n.tails) > 0 || n.renamedChild || n.children[vocabulary[0]].patched || r.outside != nil {
 		r.refuse(n, "this whitelist is only known at run time")
 	}
+	if r.references.exist {
+		r.refuse(n, "a reference may reach this whitelist")
+	}
 	root := n.children[lambda[0]]
 	if root.function == nil {
 		s := r.newScope(root, r.scope)
@@ -202,126 +203,3 @@ func (r *resolver) patches(n *node, visit func(register *operand)) {
 }
 
 var outsideLoop = new(block)
-
-// call compiles signal, execute, try-signal and invoke.
-func (r *resolver) call(n *node) {
-	if n.name == "execute" {
-		r.unwrapLists(n)
-	}
-	var f *function
-	if n.name == "invoke" {
-		f = r.lambda(n)
-	} else if f = r.dynamicSlot(n); f == nil {
-		return
-	}
-	r.invoke(n, f, r.passArguments(n, f))
-}
-
-// dynamicSlot finds the function that n signals. For one that the host has bound, it compiles the call itself.
-func (r *resolver) dynamicSlot(n *node) *function {
-	name := r.resolve(n).literal
-	if !name.IsString() {
-		r.refuse(n, "the name of the dynamic slot is only known at run time")
-	}
-	var f *function
-	for s := r.scope; s != nil; s = s.outer {
-		if s.outer != nil && !slices.Contains(s.entries, "signal:"+name.Str()) {
-			r.refuse(n, "the whitelist has no entry signal:%s", name.Str())
-		}
-		if f == nil {
-			f = s.functions[name.Str()]
-		}
-	}
-	if f == nil && r.outside != nil {
-		f = r.adopt(name.Str())
-	}
-	if f == nil {
-		r.signalHost(n, name.Str())
-	}
-	return f
-}
-
-func (r *resolver) signalHost(n *node, name string) {
-	host := r.Signatures(name)
-	if host == nil || host.Group != "host" || host.Children != bytecode.Listed || r.scope.outer != nil ||
-		r.outside != nil || n.name == "try-signal" {
-		r.refuse(n, "the program does not define the dynamic slot %s", name)
-	}
-	var args []operand
-	for _, child := range r.written(n) {
-		args = append(args, r.operand(r.resolve(child)))
-	}
-	r.mention(n)
-	result := r.Value(bytecode.CallSlot, r.Capability(name), args...)
-	if r.clear(n); host.Result == bytecode.SetsValue {
-		r.assign(n, computed(result), 0)
-	} else {
-		r.receive(n, result)
-	}
-}
-
-// lambda finds the data node that n invokes, which must be as it was written.
-func (r *resolver) lambda(n *node) *function {
-	f := r.matches(n, toRead)
-	if len(f.nodes) != 1 || f.nodes[0].role != data || f.nodes[0].source == nil || f.nodes[0].patched || r.scope.outer != nil {
-		r.refuse(n, "the code that invoke runs is only known at run time")
-	}
-	template := f.nodes[0]
-	if template.invoked == nil {
-		if template.source.Child(".arguments") != nil {
-			r.refuse(n, "the code that invoke runs has its own .arguments")
-		}
-		template.invoked = r.withArguments(r.newFunction(template.name, r.mirror(template.source, nil, body), r.scope), false)
-	}
-	if template.invoked.code == nil {
-		r.compileBody(template.invoked, false)
-	}
-	return template.invoked
-}
-
-// invoke emits a call, and leaves its result in n.
-func (r *resolver) invoke(n *node, f *function, args []operand) {
-	f.called = true
-	if f.callers = append(f.callers, r.function); r.resolvesResult {
-		r.calls = append(r.calls, call{n, f, r.defined})
-	}
-	result := r.Register()
-	r.Emit(bytecode.Invoke, r.Capability(n.name), result, r.codeOf(f).Index, args...)
-	n.sealed = false
-	if r.clear(n); f.nodes {
-		r.receive(n, result)
-	} else {
-		r.assign(n, computed(result), 0)
-	}
-}
-
-// receive leaves in n a result that may be a holder.
-func (r *resolver) receive(n *node, result operand) {
-	if n.observed {
-		r.become(n, r.intrinsic("%holder", result), true)
-		return
-	}
-	r.assign(n, computed(r.intrinsic("%value", result)), 0)
-	n.lazy = true
-}
-
-// checkDefinitions makes sure that no call can reach a dynamic slot before its definition.
-func (r *resolver) checkDefinitions() {
-	if len(r.calls) == 0 {
-		return
-	}
-	latestFirst := slices.SortedFunc(slices.Values(r.functions), func(a, b *function) int { return b.order - a.order })
-	for _, f := range latestFirst {
-		for waiting := []*function{f}; len(waiting) > 0; waiting = waiting[1:] {
-			if caller := waiting[0]; caller.needs < f.order {
-				caller.needs = f.order
-				waiting = append(waiting, caller.callers...)
-			}
-		}
-	}
-	for _, c := range r.calls {
-		if c.callee.needs > c.defined {
-			r.refuse(c.at, "a dynamic slot may be called before it is defined")
-		}
-	}
-}

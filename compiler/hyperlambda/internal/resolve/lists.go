@@ -27,7 +27,7 @@ func (r *resolver) observe(f found) {
 // canList reports whether the result of n may be a list of the matches themselves, which nothing must ever change.
 func (r *resolver) canList(n *node, f found) bool {
 	switch owner := f.owner; {
-	case n.observed || owner == nil:
+	case n.observed || owner == nil, r.references.exist && n.name != "map":
 		return false
 	case f.list == nil && (owner.parent == nil || owner.parent == r.imports), owner.changed:
 		return false

@@ -71,6 +71,7 @@ type state struct {
 	// newName, if renamed, holds the name. renamedChild is set on the parent.
 	renamed, renamedChild bool
 	newName               operand
+	supposed              *supposition
 	// cleared is whether the written children are gone, and tails follow those that remain.
 	cleared bool
 	tails   []tail
@@ -143,6 +144,7 @@ const (
 	formUnwrap
 	formReference
 	formLog
+	formContext
 )
 
 func formOf(name string) (f form, runs bool) {
@@ -187,6 +189,8 @@ func formOf(name string) (f form, runs bool) {
 		return formUnwrap, false
 	case "log.debug", "log.info", "log.error", "log.fatal":
 		return formLog, false
+	case "context":
+		return formContext, false
 	case "reference":
 		return formReference, false
 	}
@@ -264,7 +268,7 @@ func (n *node) roleOf(child *value.Node) role {
 		return at >= 0 && n.children[at].name == name
 	}
 	switch name := child.Name(); {
-	case name == ".lambda" && (n.form == formWhitelist || n.hasLambda()):
+	case name == ".lambda" && (n.form == formWhitelist || n.form == formContext || n.hasLambda()):
 		return body
 	case !n.runs:
 		return data

@@ -111,9 +111,6 @@ func (r *resolver) enter(root *node, given operand) operand {
 	if !a.whole {
 		args = args[:0]
 		for _, parameter := range a.fields {
-			if parameter.reference {
-				r.refuse(root, "the dynamic slot takes a reference")
-			}
 			op, steps := bytecode.Read, []value.Step{everyChild.Path().Steps[0], {Text: `\` + parameter.name, Name: parameter.name}}
 			if parameter.nested || parameter.counted {
 				op = bytecode.Select

@@ -6,7 +6,7 @@
 // real than that: a write from inside a branch or a loop turns its value into a variable, and a use of its shape that
 // depends on the run turns it into a small tree of its own, below which paths are followed at run time.
 //
-// Such trees hold no expression and no reference, and no path may climb out of one. That is what makes the rest of the
+// Such trees hold no expression, and no path may climb out of one. That is what makes the rest of the
 // tree unobservable. Wherever it cannot be shown, the resolver gives up and says why, and the general form is used.
 //
 // Each pass assumes the best. When it learns otherwise it records a fact, and the next pass starts from the facts.
@@ -39,9 +39,12 @@ type resolver struct {
 	// learned is whether this pass has found a fact that its own code does not reflect.
 	learned bool
 	// defined counts the dynamic slots defined so far, and calls are the signals that must wait for none.
-	defined   int
-	calls     []call
-	functions []*function
+	defined    int
+	calls      []call
+	functions  []*function
+	references references
+	// contexts is whether the program has any.
+	contexts bool
 	// outside is set for a part of a running program.
 	outside *Part
 }

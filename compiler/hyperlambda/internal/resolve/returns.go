@@ -20,7 +20,7 @@ var noExit = new(exit)
 // giveBack compiles return, return-value, return-nodes and yield.
 func (r *resolver) giveBack(n *node) {
 	if r.exit == noExit {
-		r.refuse(n, "%s is inside a condition, an operand, a sort or a .finally", n.name)
+		r.refuse(n, "%s is inside a condition, an operand, a sort, a context or a .finally", n.name)
 	}
 	slot := r.Capability(n.name)
 	if n.name == "yield" {
@@ -33,7 +33,7 @@ func (r *resolver) giveBack(n *node) {
 	case n.name == "return" && !hasChildren:
 		r.returnMatches(n, slot)
 	case n.name == "return" || r.literal(n).IsNil():
-		how := consuming
+		how := moving
 		if r.resolvesResult && r.exit == nil && (n.name == "return" || !r.function.isProgram) {
 			how |= resolving
 		}
@@ -65,7 +65,7 @@ func (r *resolver) returnMatches(n *node, slot bytecode.Cap) {
 // there are any the function ends, so the result can have them without a copy.
 func (r *resolver) canGiveAway(f found) bool {
 	owner := f.owner
-	return r.exit == nil && owner != nil && f.list == nil && f.start == owner.tree && f.start.IsRegister() && owner.source != nil &&
+	return r.exit == nil && !r.references.exist && owner != nil && f.list == nil && f.start == owner.tree && f.start.IsRegister() && owner.source != nil &&
 		owner.real && owner.arguments == nil && len(f.steps) == 1 && f.steps[0].Kind == value.StepChildren
 }
 

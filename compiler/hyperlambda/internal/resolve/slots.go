@@ -13,6 +13,9 @@ func (r *resolver) slot(n *node) {
 	if s.Subject == bytecode.OwnNode || s.Has(bytecode.Builds) || s.Has(bytecode.MakesPaths) && !convertsToData(n) {
 		r.refuse(n, "%s works on the running tree, or makes code or references", n.name)
 	}
+	if n.name == "get-context" {
+		r.needContexts(n)
+	}
 	if s.Has(bytecode.Pinnable) && r.scope.outer != nil {
 		r.refuse(n, "%s asks for the vocabulary of its whitelist at run time", n.name)
 	}
@@ -133,7 +136,9 @@ func (r *resolver) childArguments(n *node, args []operand) []operand {
 }
 
 func (r *resolver) grandchildren(n *node) operand {
-	if only := n.children; len(only) == 1 && only[0].holder && n.signature.Clears {
+	if r.references.exist {
+		return r.holdChildren("", r.null(), exactly, n.children...)
+	} else if only := n.children; len(only) == 1 && only[0].holder && n.signature.Clears {
 		return only[0].tree
 	}
 	return r.holdChildren("", r.null(), consuming, n.children...)
@@ -218,6 +223,11 @@ func (r *resolver) prepareWrite(n *node) {
 		r.refuse(n, "the value of %s is changed, which steers how it runs", n.name)
 	case !n.variable && !r.isStraight(n):
 		r.promote(promotion{n, toVariable})
+	}
+	if r.references.exist {
+		if _, looped := r.owner(n); looped {
+			r.refuse(n, "a loop's body is given what may be a reference")
+		}
 	}
 }
 

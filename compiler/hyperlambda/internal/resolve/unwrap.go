@@ -26,7 +26,7 @@ func (r *resolver) unwrap(n *node) {
 			r.refuse(n, "unwrap reaches out of its branch or loop")
 		}
 		if !lists {
-			r.assign(target, r.single(target, r.find(target, path, toRead), r.raw), 0)
+			r.assign(target, r.only(target, path, r.raw), 0)
 			continue
 		}
 		if target.role != data || target.real {
@@ -75,24 +75,4 @@ func (r *resolver) unwrapList(n *node, path *value.Path) {
 		c = r.single(n, f, r.raw)
 	}
 	r.assign(n, c, 0)
-}
-
-// referenceName is the name of a node that list unwrapping gives a reference.
-const referenceName = "node_reference"
-
-// refer makes n's value a reference to the one match of a path. It can be followed with #, or be an argument.
-func (r *resolver) refer(n *node, path *value.Path) {
-	if path == nil || n.variable {
-		r.refuse(n, "%s needs an expression as its value", n.name)
-	}
-	f := r.find(n, path, toHold)
-	item := r.run(bytecode.Select, f)
-	if len(f.steps) > 0 {
-		item = r.intrinsic("%one", item)
-	}
-	if f.owner == nil {
-		f.owner = r.stray()
-	}
-	n.value, n.item = content{}, &found{owner: f.owner, start: item, depth: f.depth}
-	n.patch()
 }

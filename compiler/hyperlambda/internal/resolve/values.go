@@ -28,8 +28,10 @@ func (r *resolver) operand(c content) operand {
 // raw returns n's value as it is stored.
 func (r *resolver) raw(n *node) content {
 	switch {
-	case n.item != nil || n.value.literal.Node() != nil:
-		r.refuse(n, "the node reference %s is used as a value", n.name)
+	case n.item != nil:
+		return r.reference(n)
+	case n.value.literal.Node() != nil:
+		r.refuse(n, "%s has a node written as its value", quoted(n.name))
 	case n.opaque && n.tested && !n.observed:
 		r.learn(&n.observed)
 		n.opaque = false
@@ -56,8 +58,9 @@ func (r *resolver) raw(n *node) content {
 }
 
 // plain returns n's raw value, which must be no expression.
-func (r *resolver) plain(n *node) content {
-	c := r.raw(n)
+func (r *resolver) plain(n *node) content { return r.noPath(n, r.raw(n)) }
+
+func (r *resolver) noPath(n *node, c content) content {
 	if c.literal.Path() != nil {
 		r.refuse(n, "the expression in %s is used as data; unwrap it first", quoted(n.name))
 	}
@@ -84,10 +87,41 @@ func (r *resolver) resolvePath(holder *node, path *value.Path) content {
 	}
 	c, known := r.failureField(holder, path)
 	if !known {
-		c = r.single(holder, r.find(holder, path, toRead), r.resolve)
+		c = r.only(holder, path, r.resolve)
 	}
 	r.chain--
 	return c
+}
+
+// only is single for a path. If that searches past a node that set-name has renamed, the run decides whether it stops
+// there.
+func (r *resolver) only(holder *node, path *value.Path, read func(*node) content) content {
+	rival := holder.parent
+	for rival != nil && rival.role == data && !rival.renamed {
+		rival = rival.parent
+	}
+	if rival == nil || !rival.renamed || rival.supposed != nil || len(path.Steps) == 0 || path.Steps[0].Kind != value.StepNearest {
+		return r.single(holder, r.find(holder, path, toRead), read)
+	}
+	name, result, stops, done := path.Steps[0].Name, r.Register(), r.Label(), r.Label()
+	supposing := func(named bool) {
+		rival.supposed = &supposition{name, named}
+		r.branch(func() { r.Move(result, r.operand(r.noPath(holder, r.only(holder, path, read)))) })
+	}
+	r.Jump(bytecode.JumpEqual, 0, stops, rival.newName, r.Constant(value.String(name)))
+	supposing(false)
+	r.Jump(bytecode.Jump, 0, done)
+	r.Place(stops)
+	supposing(true)
+	r.Place(done)
+	rival.supposed = nil
+	return computed(result)
+}
+
+// supposition says whether a renamed node has a name.
+type supposition struct {
+	name  string
+	named bool
 }
 
 // single returns the value of the only match, taken by read if the match is known, or null if there is none.
@@ -204,7 +238,7 @@ func (r *resolver) apply(p promotion) {
 // plant emits the real tree for a data node.
 func (r *resolver) plant(n *node) operand {
 	if n.patched {
-		p := plan{resolver: r}
+		p := plan{resolver: r, how: standing}
 		p.node(n)
 		return p.emit()
 	}
@@ -251,7 +285,12 @@ func (r *resolver) realize(nodes []*node) {
 
 // mustChange records that a slot changes the matches of f, at that depth or below.
 func (r *resolver) mustChange(n *node, f found, depth int) {
-	if r.observe(f); f.depth < depth {
+	if r.observe(f); f.owner == &r.references.targets {
+		if r.learn(&r.references.written); f.depth < depth {
+			r.learn(&r.references.moved)
+		}
+		return
+	} else if f.depth < depth {
 		r.refuse(n, "%s changes which nodes a block has, or their names", n.name)
 	}
 	if f.owner.isField() {
