@@ -5,7 +5,7 @@ package vm
 func (s *selector) connect() {
 	for i := range len(s.code) - 1 {
 		switch in, next := &s.code[i], &s.code[i+1]; in.op {
-		case opChild, opChildK:
+		case opChild, opChildK, opChildAt:
 			in.target = in.at(int32(in.span))
 		case opRaise, opRemainder:
 			in.tested = s.fuse && next.b == in.a && (next.op == opWithin || next.op == opLess || next.op == opAtMost || next.op == opIsNot)

@@ -20,7 +20,7 @@ const (
 	FastAnd // bitwise, on two longs
 	FastOr
 	FastXor
-	FastMin // of two ints or two longs
+	FastMin // of ints and longs; of two that are equal, the first
 	FastMax
 	FastAbs // of an int or a long
 	FastLess
@@ -58,6 +58,9 @@ const (
 	FastReference  // a reference to the node of a selection made by value.Match
 	FastTarget     // the Match of the node that a reference refers to
 	FastPlain      // a scalar or a string, as it is
+	FastText       // a string, as it is
+	FastName       // of the node of a selection made by value.Match
+	FastCount      // the matches of a selection, as an int
 	FastAdopt      // Node.Adopt of a new holder by one node, for AdoptCost and 2 a child; the result is unused
 	FastSecond     // the second of two operands, as in set-value
 )

@@ -2,6 +2,7 @@ package vm_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -40,10 +41,13 @@ func newHost() *vm.Host {
 	binary("*", vm.FastMultiply, value.Multiply)
 	binary("/", vm.FastDivide, value.Divide)
 	binary("%", vm.FastModulo, value.Modulo)
-	binary("<", vm.FastLess, func(a, b value.Value) (value.Value, error) {
-		order, err := value.Compare(a, b)
-		return value.Bool(order < 0), err
-	})
+	for name, fast := range map[string]vm.Fast{"<": vm.FastLess, "<=": vm.FastLessOrEqual, ">": vm.FastGreater, ">=": vm.FastGreaterOrEqual} {
+		binary(name, fast, func(a, b value.Value) (value.Value, error) {
+			order, err := value.Compare(a, b)
+			return value.Bool(strings.Contains(name, "<=>"[order+1:order+2])), err
+		})
+	}
+	binary("!=", vm.FastNotEqual, func(a, b value.Value) (value.Value, error) { return value.Bool(!value.Equal(a, b)), nil })
 	binary("=", vm.FastEqual, func(a, b value.Value) (value.Value, error) { return value.Bool(value.Equal(a, b)), nil })
 	r.add("pair", 0, 2, vm.FastCons, func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		return value.Cons(args[0], args[1]), t.Alloc(value.PairSize)

@@ -93,6 +93,8 @@ func (f *Function) bind() bytecode.Operand {
 		}
 		if instr.Op == bytecode.CallSlot && f.Portable.General {
 			f.Statements = append(f.Statements, s.slot)
+		} else if instr.Op == bytecode.Build {
+			s.plan = f.planOf(s)
 		}
 		if operands = max(operands, len(s.args)); isCall(instr.Op) {
 			outgoing = max(outgoing, len(s.args))

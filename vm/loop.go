@@ -112,12 +112,11 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				continue
 			}
 		case opExtreme:
-			if x, y = *r.at(in.b), *r.at(in.c); value.SameTag(x, y) && x.IsWhole() {
-				n := min(x.Int64(), y.Int64())
-				if Fast(in.mask) == FastMax {
-					n = max(x.Int64(), y.Int64())
+			if x, y = *r.at(in.b), *r.at(in.c); value.WidthOf(x, y).Whole() {
+				if order(y.Int64() >= x.Int64(), y.Int64() > x.Int64()) == in.mask {
+					x = y
 				}
-				in = r.store(in, x.With(n))
+				in = r.store(in, x)
 				continue
 			}
 		case opAbs:
@@ -185,8 +184,11 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			goto equals
 		case opIsText:
 			if x = *r.at(in.b); x.IsString() {
-				outcome = answer(x.Bits() == in.k.Bits() && value.Ends(x.Str()) == in.aid)
-				goto test
+				if outcome = answer(x.Bits() == in.k.Bits() && value.Ends(x.Str()) == in.aid); outcome == less || x.Length() <= 8 {
+					goto test
+				}
+				y = in.k
+				goto equals
 			}
 		case opSameK:
 			y = in.k
@@ -404,6 +406,16 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				in = r.store(in, x)
 				continue
 			}
+		case opName:
+			if n := r.at(in.b).Match(); n != nil {
+				in = r.store(in, value.String(n.Name()))
+				continue
+			}
+		case opCount:
+			if parent := r.at(in.b).ChildrenOf(); parent != nil {
+				in = r.store(in, value.Int(int32(parent.Len())))
+				continue
+			}
 		case opChildren:
 			if n := r.at(in.b).Match(); n != nil {
 				in = r.store(in, value.ChildrenOf(n))
@@ -420,7 +432,7 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				continue
 			}
 		case opPlain:
-			if x = *r.at(in.b); x.IsScalar() || x.IsString() {
+			if x = *r.at(in.b); x.IsScalar() && in.mask == 0 || x.IsString() {
 				in = r.store(in, x)
 				continue
 			}
@@ -430,6 +442,15 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				in, fuel = in.next(), fuel-in.fuel
 				continue
 			}
+		case opChildAt:
+			if n := r.at(in.b).Match(); n != nil && in.aid < uint64(n.Len()) && fuel >= in.fuel {
+				found = n.First()
+				for range in.aid {
+					found = found.Next()
+				}
+				goto child
+			}
+			goto otherwise
 		case opChildK:
 			if n := r.at(in.b).Match(); n == nil || fuel < in.fuel {
 				goto otherwise

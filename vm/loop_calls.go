@@ -129,27 +129,3 @@ func (*Thread) lookUpChild(in *instr, r window, fuel int64) (found *value.Node, 
 	}
 	return found, in, r, fuel, flag(known)
 }
-
-// buildFrom is the step Build, without gathering its operands.
-func (t *Thread) buildFrom(in *instr, r window) *instr {
-	f := t.closure.function
-	t.budget.mark = t.Room
-	args, into := operands{f.steps[in.step].args[1:], r, f.Program.Portable.Constants}, r.at(in.b).Match()
-	if in.op == opBuild || into == nil || into.Frozen() {
-		tree, err := t.build(in.k.Str(), args, nil)
-		if err != nil {
-			return t.unwind(in, err)
-		}
-		*r.at(in.a) = tree
-		return in.next()
-	}
-	before := into.Len()
-	_, err := t.build(in.k.Str(), args, into)
-	if err == nil {
-		err = t.Spend(AdoptCost + 2*(into.Len()-before))
-	}
-	if err != nil {
-		return t.unwind(in, err)
-	}
-	return &f.code[f.steps[in.step+2].at]
-}

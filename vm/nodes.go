@@ -1,9 +1,6 @@
 package vm
 
-import (
-	"github.com/xlc-vm/xlc/bytecode"
-	"github.com/xlc-vm/xlc/bytecode/value"
-)
+import "github.com/xlc-vm/xlc/bytecode/value"
 
 // The steps that work on trees.
 
@@ -81,72 +78,4 @@ func copyNode(t *Thread, args []value.Value) (value.Value, error) {
 	}
 	duplicate, err := n.Copy(&t.Meter)
 	return value.Match(duplicate), err
-}
-
-// operands are those of a step that have yet to be used.
-type operands struct {
-	left      []bytecode.Operand
-	registers window
-	constants []value.Value
-}
-
-func (o *operands) take() (v value.Value) {
-	if next := o.left[0]; next.IsRegister() {
-		v = *o.registers.at(registerAt(next))
-	} else {
-		v = o.constants[next.Index()]
-	}
-	o.left = o.left[1:]
-	return v
-}
-
-// build carries out a plan. If root is not nil it stands in for the plan's own root.
-func (t *Thread) build(plan string, operands operands, root *value.Node) (value.Value, error) {
-	count := 0
-	for i := range len(plan) {
-		count += int(flag(plan[i] == bytecode.PlanOpen))
-	}
-	if err := t.Alloc(count*value.NodeSize + len(plan)); err != nil {
-		return value.Nil, err
-	}
-	if root != nil {
-		plan, operands.left, count = plan[1:], operands.left[2:], count-1
-	}
-	slab, open := value.NewSlab(count), root
-	for i := range len(plan) {
-		switch action := plan[i]; {
-		case action == bytecode.PlanOpen && len(operands.left) >= 2:
-			open = slab.Node(open, operands.take().Str(), operands.take().OrNil())
-		case open == nil:
-			return value.Nil, errOperand
-		case action == bytecode.PlanClose:
-			if open == root || open.Parent() == nil {
-				return value.Match(open), nil
-			}
-			open = open.Parent()
-		case len(operands.left) > 0:
-			if err := t.splice(open, action, operands.take()); err != nil {
-				return value.Nil, err
-			}
-		}
-	}
-	return value.Nil, errOperand
-}
-
-func (t *Thread) splice(into *value.Node, action byte, operand value.Value) error {
-	switch {
-	case action == bytecode.PlanCopySeveral && operand.Count() < 2:
-		return nil
-	case action == bytecode.PlanCopy || action == bytecode.PlanCopySeveral:
-		return into.AppendCopies(&t.Meter, operand)
-	}
-	donor := operand.Match()
-	if action != bytecode.PlanMove || donor == nil || donor.Parent() != nil {
-		return errOperand
-	}
-	if err := t.Spend(2 * donor.Len()); err != nil {
-		return err
-	}
-	into.Adopt(donor)
-	return nil
 }

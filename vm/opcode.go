@@ -29,7 +29,7 @@ const (
 	opQuotient  // opDivideK, for a small K whose reciprocal is aid
 	opRemainder // opModuloK, likewise
 	opBits      // A := B & C, B | C or B ^ C, as mask is FastAnd, FastOr or FastXor
-	opExtreme   // A := the lesser of B and C, or the greater if mask is FastMax
+	opExtreme   // A := C if it is less or greater than B, as mask says, and otherwise B
 	opAbs       // A := the magnitude of B
 
 	// Tests.
@@ -43,7 +43,7 @@ const (
 	opIsNot    // B != C
 	opEqual    // B against C, as Hyperlambda's eq does
 	opEqualK   // B against K
-	opIsText   // B against K, a string of up to 8 bytes
+	opIsText   // B against K, a short string
 	opSame     // B against C, as x-lang's eq? does
 	opSameK    // B against K
 	opIsNil    // whether B is null
@@ -72,10 +72,13 @@ const (
 	opWrite     // the value of the node B := C, which costs fuel
 	opChild     // A := B's child named C, or its value if mask is set, and jump; failing that, go on at the distance count
 	opChildK    // the same for K
+	opChildAt   // the same for the child number aid
+	opName      // A := the name of the node B
+	opCount     // A := the number of the children B
 	opChildren  // A := B's children
 	opRefer     // A := a reference to the node B
 	opFollow    // A := the node that B refers to
-	opPlain     // A := B, a scalar or a string
+	opPlain     // A := B, a string, or unless mask is set a scalar
 	opBuild     // A := the tree of the plan K
 	opBuildInto // the same, but the root's children go to the node B, and the step that would move them is skipped
 
@@ -171,6 +174,9 @@ var opcodes = [...]struct {
 	opWrite:         {"write B C", false},
 	opChild:         {"child A B C", true},
 	opChildK:        {"child A B K", true},
+	opChildAt:       {"child A B K", true},
+	opName:          {"name A B", true},
+	opCount:         {"count A B", true},
 	opChildren:      {"children A B", true},
 	opRefer:         {"refer A B", true},
 	opFollow:        {"follow A B", true},

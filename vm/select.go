@@ -76,10 +76,6 @@ func (s *selector) emitJump(in instr, from int) bool {
 	return s.emit(in)
 }
 
-func (s *selector) constant(o bytecode.Operand) value.Value {
-	return s.Program.Portable.Constants[o.Index()]
-}
-
 func (s *selector) move(dst register, from bytecode.Operand) bool {
 	if from.IsRegister() {
 		return s.emit(instr{op: opMove, a: dst, b: registerAt(from)})
@@ -149,7 +145,7 @@ func (s *selector) pick(step *step) bool {
 	case bytecode.Closure:
 		return s.callFunc(step, s.Program.Functions[step.Target].close)
 	case bytecode.Build:
-		return !step.args[0].IsRegister() && s.build(step)
+		return step.plan != nil && s.build(step)
 	case bytecode.Next:
 		return s.emitJump(s.binary(opNext, step), s.index)
 	case bytecode.Jump:
@@ -263,20 +259,25 @@ func (s *selector) path(step *step, path *value.Path) bool {
 	case len(path.Steps) == 1 && path.Steps[0].Kind == value.StepChildren:
 		return !reads && s.emit(s.unary(opChildren, step))
 	}
-	return s.byNames(step, path.Steps)
+	return s.descent(step, path.Steps)
 }
 
-// byNames emits a path such as */a/*/{b}: an instruction for each name, and after them the general call for when one of
-// those cannot do its part. Only the last writes the result, and it charges for them all.
-func (s *selector) byNames(step *step, steps []value.Step) bool {
-	const mostNames = 8
-	if len(steps) == 0 || len(steps)%2 != 0 || len(steps) > 2*mostNames {
+// descent emits a path such as */a/0/*/{b}: an instruction for each child, and after them the general call for when one
+// of those cannot do its part. Only the last writes the result, and it charges for them all.
+func (s *selector) descent(step *step, steps []value.Step) bool {
+	const mostSteps, mostIndex = 16, 64
+	if len(steps) == 0 || len(steps) > mostSteps {
 		return false
 	}
-	from, inner, names := s.operand(step, 0), step.args[2:], len(steps)/2
-	for ; len(steps) > 0; steps = steps[2:] {
+	from, inner, fuel := s.operand(step, 0), step.args[2:], 0
+	first := len(s.code)
+	for len(steps) > 0 {
 		in := instr{op: opChildK, a: registerAt(s.scratch), b: from, span: 1}
-		switch name := &steps[1]; {
+		cost, taken := value.ChildCost, 2
+		switch name := &steps[min(1, len(steps)-1)]; {
+		case steps[0].Kind == value.StepIndex && steps[0].Index >= 0 && steps[0].Index < mostIndex:
+			index := int(steps[0].Index)
+			in.op, in.k, in.aid, cost, taken = opChildAt, value.Int(int32(index)), uint64(index), index+1, 1
 		case steps[0].Kind != value.StepChildren:
 			return false
 		case name.Kind == value.StepNamed && len(name.Name) <= ShortText:
@@ -286,13 +287,15 @@ func (s *selector) byNames(step *step, steps []value.Step) bool {
 		default:
 			return false
 		}
-		from, in.count = in.a, int32(len(steps)/2)
+		from, fuel, steps = in.a, fuel+cost, steps[taken:]
 		s.emit(in)
 	}
-	last := len(s.code) - 1
+	general := len(s.code)
+	for i := first; i < general; i++ {
+		s.code[i].count = int32(general - i)
+	}
 	s.callFunc(step, funcOf(step.Op))
-	in := &s.code[last]
-	in.a, in.mask, in.fuel = s.result(step), flag(step.Op == bytecode.Read), int64(names*value.ChildCost)
-	in.span = uint64(len(s.code) - last)
+	in := &s.code[general-1]
+	in.a, in.mask, in.fuel, in.span = s.result(step), flag(step.Op == bytecode.Read), int64(fuel), uint64(len(s.code)-general+1)
 	return true
 }

@@ -50,25 +50,12 @@ func (s *selector) foldedSlot(whole *step) bool {
 func (s *selector) build(step *step) bool {
 	in, next := instr{op: opBuild, a: s.result(step), k: s.constant(step.args[0])}, &s.steps[s.index+1]
 	if s.fuse && next.Op == bytecode.CallSlot && next.slot.Fast == FastAdopt && len(next.args) == 2 && !next.joined &&
-		next.args[0].IsRegister() && next.args[0] != step.dst && next.args[1] == step.dst && isSkeleton(in.k.Str(), len(step.args)-1) {
+		next.args[0].IsRegister() && next.args[0] != step.dst && next.args[1] == step.dst && step.plan.nodes == len(step.plan.parts) {
 		if live := s.liveAfter(s.index + 1); (live &^ setOf(next.dst)).lacks(step.dst) && live.lacks(next.dst) && !s.Portable.General {
 			in.op, in.b = opBuildInto, registerAt(next.args[0])
 		}
 	}
 	return s.emit(in)
-}
-
-// isSkeleton reports whether a plan is one well-formed tree without splices, for that many operands.
-func isSkeleton(plan string, operands int) bool {
-	depth := 0
-	for i := range len(plan) {
-		if plan[i] == bytecode.PlanOpen {
-			depth++
-		} else if depth--; plan[i] != bytecode.PlanClose || depth < 0 || depth == 0 && i < len(plan)-1 {
-			return false
-		}
-	}
-	return depth == 0 && len(plan) == operands && operands > 0
 }
 
 // update emits a CallEach for the case of one node.
@@ -106,8 +93,8 @@ var fastForms = [...]struct {
 	FastAnd:            {op: opBits, operands: 2, mask: uint8(FastAnd)},
 	FastOr:             {op: opBits, operands: 2, mask: uint8(FastOr)},
 	FastXor:            {op: opBits, operands: 2, mask: uint8(FastXor)},
-	FastMin:            {op: opExtreme, operands: 2, mask: uint8(FastMin)},
-	FastMax:            {op: opExtreme, operands: 2, mask: uint8(FastMax)},
+	FastMin:            {op: opExtreme, operands: 2, mask: less},
+	FastMax:            {op: opExtreme, operands: 2, mask: greater},
 	FastAbs:            {op: opAbs, operands: 1},
 	FastLess:           {op: opCompare, operands: 2, mask: less},
 	FastLessOrEqual:    {op: opCompare, operands: 2, mask: less | equal},
@@ -143,6 +130,9 @@ var fastForms = [...]struct {
 	FastValue:          {op: opRead, operands: 1},
 	FastReference:      {op: opRefer, operands: 1},
 	FastTarget:         {op: opFollow, operands: 1},
+	FastName:           {op: opName, operands: 1},
+	FastCount:          {op: opCount, operands: 1},
+	FastText:           {op: opPlain, operands: 1, mask: 1},
 	FastPlain:          {op: opPlain, operands: 1},
 	// The last two are fused with other steps.
 	FastAdopt:  {},
@@ -206,7 +196,7 @@ func (s *selector) test(step *step, in instr) bool {
 }
 
 func withShortText(in instr) instr {
-	if text := in.k.Str(); in.op == opEqualK && in.k.IsString() && len(text) <= 8 {
+	if text := in.k.Str(); in.op == opEqualK && in.k.IsString() && len(text) <= ShortText {
 		in.op, in.aid = opIsText, value.Ends(text)
 	}
 	return in

@@ -11,6 +11,7 @@ type step struct {
 	dst  bytecode.Operand
 	args []bytecode.Operand
 	slot *Slot
+	plan *plan
 	// paid is the fuel for all the steps before this one.
 	paid int64
 	// live are the registers that may be read, from here on, before they are written.
@@ -42,7 +43,7 @@ func (t *Thread) step(in *instr) *instr {
 		if arg.IsRegister() {
 			args[i] = registers[arg]
 		} else {
-			args[i] = f.Program.Portable.Constants[arg.Index()]
+			args[i] = f.constant(arg)
 		}
 	}
 
@@ -178,7 +179,8 @@ func (t *Thread) compute(s *step, args []value.Value) (value.Value, error) {
 	case bytecode.CallEach:
 		return value.Nil, t.update(s.slot, args)
 	case bytecode.Build:
-		return t.build(args[0].Str(), operands{s.args[1:], t.window(), program.Portable.Constants}, nil)
+		root, err := t.build(s.plan, nil)
+		return value.Match(root), err
 	}
 	return value.Nil, errOperand
 }

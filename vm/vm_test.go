@@ -21,18 +21,19 @@ func tracing() *vm.Host {
 	return host
 }
 
+var operands = []value.Value{
+	value.Nil, value.Bool(true), value.Bool(false), value.String(""), value.String("a"), value.String("b"),
+	value.Int(0), value.Int(-1), value.Int(1), value.Int(7), value.Int(math.MaxInt32 - 7), value.Int(math.MinInt32 + 6), value.Int(math.MaxInt32),
+	value.Int(math.MinInt32),
+	value.Long(0), value.Long(-1), value.Long(7), value.Long(math.MaxUint32), value.Long(1 << 32), value.Long(math.MaxInt64 - 6), value.Long(math.MinInt64 + 7),
+	value.Long(1<<53 + 1), value.Long(math.MaxInt64), value.Long(math.MinInt64),
+	value.Double(0), value.Double(7), value.Double(-2.5), value.Double(1 << 53), value.Double(math.NaN()), value.Double(math.Inf(1)),
+	value.Float(7), value.NarrowDecimal(70, 1), value.NarrowDecimal(-125, 2), value.NarrowDecimal(math.MaxInt64, 0),
+}
+
 func TestFastInstructionsAgreeWithTheirSlots(t *testing.T) {
-	operands := []value.Value{
-		value.Nil, value.Bool(true), value.Bool(false), value.String(""), value.String("a"), value.String("b"),
-		value.Int(0), value.Int(-1), value.Int(1), value.Int(7), value.Int(math.MaxInt32 - 7), value.Int(math.MinInt32 + 6), value.Int(math.MaxInt32),
-		value.Int(math.MinInt32),
-		value.Long(0), value.Long(-1), value.Long(7), value.Long(math.MaxUint32), value.Long(1 << 32), value.Long(math.MaxInt64 - 6), value.Long(math.MinInt64 + 7),
-		value.Long(1<<53 + 1), value.Long(math.MaxInt64), value.Long(math.MinInt64),
-		value.Double(0), value.Double(7), value.Double(-2.5), value.Double(1 << 53), value.Double(math.NaN()), value.Double(math.Inf(1)),
-		value.Float(7), value.NarrowDecimal(70, 1), value.NarrowDecimal(-125, 2), value.NarrowDecimal(math.MaxInt64, 0),
-	}
 	host := newHost()
-	for _, slot := range []string{"+", "-", "*", "/", "%", "<", "="} {
+	for _, slot := range []string{"+", "-", "*", "/", "%", "<", "<=", ">", ">=", "=", "!="} {
 		for _, y := range operands {
 			// The second operand is a register in one program and a constant in the other.
 			a, k := newAssembler(host), newAssembler(host)
@@ -52,6 +53,45 @@ func TestFastInstructionsAgreeWithTheirSlots(t *testing.T) {
 					require.NoError(t, err, what)
 					require.Equal(t, want.Kind(), got.Kind(), what)
 					require.Equal(t, value.Format(want), value.Format(got), what)
+				}
+			}
+		}
+	}
+}
+
+// A test that jumps, and the arithmetic before it, are instructions of their own.
+func TestFusedInstructionsAgreeWithTheirSteps(t *testing.T) {
+	fast, slow := newHost(), tracing()
+	branching := func(first, test string, jump bytecode.Op, bound value.Value, constant bool) *bytecode.Program {
+		a := newAssembler(fast)
+		x, y, taken := a.main.Param(), a.main.Param(), a.main.Label()
+		if first != "" {
+			x = a.call(a.main, first, x, a.Constant(value.Int(7)))
+		}
+		if constant {
+			y = a.Constant(bound)
+		}
+		a.main.Jump(jump, 0, taken, a.call(a.main, test, x, y))
+		a.main.Do(bytecode.Return, 0, a.long(0))
+		a.main.Place(taken)
+		return a.finish(a.long(1))
+	}
+	agree := func(program *bytecode.Program, y value.Value, what string) {
+		fused, stepped := link(t, fast, program), link(t, slow, program)
+		for _, x := range operands {
+			want, wantUsage, wantErr := run(t, slow, stepped, x, y)
+			got, usage, err := run(t, fast, fused, x, y)
+			if want != got || wantUsage != usage || (wantErr == nil) != (err == nil) {
+				require.Fail(t, "they differ", "%s %s %s", value.Format(x), what, value.Format(y))
+			}
+		}
+	}
+	for _, first := range []string{"", "+", "-", "%"} {
+		for _, test := range []string{"<", "<=", ">", ">=", "=", "!="} {
+			for _, y := range operands {
+				for _, jump := range []bytecode.Op{bytecode.JumpIf, bytecode.JumpUnless} {
+					agree(branching(first, test, jump, y, true), y, first+" 7 "+test)
+					agree(branching(first, test, jump, y, false), y, first+" 7 "+test)
 				}
 			}
 		}

@@ -27,6 +27,8 @@ type stage struct {
 	stamp    uint64
 	// text is what a step with an inner path looks for: a string or null.
 	text Value
+	// sought, unless it is null, is the name that the next step wants of the children that this one gives.
+	sought Value
 	// count is how many nodes the stage has been given.
 	count int64
 	more  *stageLists
@@ -63,6 +65,11 @@ func NewCursor(m *Meter, start *Node, steps []Step, inner []Value) (*Cursor, err
 	for i := range steps {
 		s := &c.stages[i+1]
 		s.step = &steps[i]
+		if i > 0 && steps[i-1].Kind == StepChildren {
+			if name, ok := soughtName(s.step, inner); ok {
+				c.stages[i].sought = name
+			}
+		}
 		if s.step.Inner == nil || len(inner) == 0 {
 			continue
 		}
@@ -203,7 +210,9 @@ func (s *stage) satisfied() bool {
 func (s *stage) begin(m *Meter, n *Node) (*Node, error) {
 	switch step := s.step; step.Kind {
 	case StepChildren:
-		s.from, s.at, s.stamp = n, n.first, n.Stamp()
+		if s.from, s.at, s.stamp = n, n.first, n.Stamp(); !s.sought.IsNil() {
+			return s.first(m)
+		}
 	case StepBackwards:
 		s.at = n.backwards()
 	case StepDescendants, StepOmitting:
@@ -228,6 +237,27 @@ func (s *stage) begin(m *Meter, n *Node) (*Node, error) {
 		}
 		return n, nil
 	}
+	return s.at, nil
+}
+
+// first moves to the first child that may have the name sought.
+func (s *stage) first(m *Meter) (*Node, error) {
+	found, unique, fuel, err := s.from.onlyChild(m, s.sought)
+	if err != nil {
+		return nil, err
+	} else if unique {
+		s.at = found
+	}
+	return s.at, m.Spend(fuel)
+}
+
+// another moves to the next one. The loop's body may have renamed any of them.
+func (s *stage) another(m *Meter) (*Node, error) {
+	if found, known := s.from.QuickChild(s.sought); known && (found == nil || found == s.at) {
+		s.at = nil
+		return nil, nil
+	}
+	s.at = s.at.next
 	return s.at, nil
 }
 
@@ -291,6 +321,9 @@ func (s *stage) resume(m *Meter) (*Node, error) {
 		if s.from.Stamp() != s.stamp {
 			return nil, ErrListChanged
 		}
+		if !s.sought.IsNil() {
+			return s.another(m)
+		}
 		s.at = s.at.next
 	case StepBackwards:
 		s.at = s.at.backwards()
@@ -336,7 +369,7 @@ func (c *Cursor) measure(sizer *Sizer) {
 		sizer.Bytes(stageSize)
 		sizer.Node(s.from)
 		sizer.Node(s.at)
-		sizer.Add(s.text)
+		sizer.Add(s.text, s.sought)
 		if s.more == nil {
 			continue
 		}

@@ -129,11 +129,9 @@ func (n *Node) Len() int { return int(n.count) }
 func (n *Node) Stamp() uint64 { return uint64(n.count)<<16 | uint64(n.changes) }
 
 // Child returns n's first child of that name, or nil. It takes time in proportion to Len.
-func (n *Node) Child(name string) *Node { return n.named(NameOf(name)) }
-
-func (n *Node) named(name Name) *Node {
-	child := n.first
-	for child != nil && !child.name.Is(name) {
+func (n *Node) Child(name string) *Node {
+	child, sought := n.first, NameOf(name)
+	for child != nil && !child.name.Is(sought) {
 		child = child.next
 	}
 	return child

@@ -49,19 +49,21 @@ func (n *Node) Add(name string, v Value) *Node {
 
 // link appends a root that is known not to be frozen.
 func (n *Node) link(child *Node) {
+	n.chain(child)
+	n.gained(child)
+}
+
+func (n *Node) chain(child *Node) {
 	child.parent = n
 	if first := n.first; first == nil {
 		n.first, child.prev = child, child
 	} else {
 		child.prev, first.prev.next, first.prev = first.prev, child, child
 	}
-	n.gained(child)
 }
 
 func (n *Node) gained(child *Node) {
-	n.count++
-	n.changes++
-	if n.flags&indexedFlag != 0 {
+	if n.count, n.changes = n.count+1, n.changes+1; n.flags&indexedFlag != 0 {
 		n.enter(child)
 	}
 }

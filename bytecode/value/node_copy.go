@@ -9,8 +9,9 @@ var errReferenceCycle = errors.New("cannot copy a node reference that contains i
 
 // Slab hands out new nodes from few allocations. Nodes that will be dropped together should come from one Slab.
 type Slab struct {
-	free []Node
-	left int
+	// nodes is the latest allocation, of which used are handed out, and left how many more are expected after it.
+	nodes      []Node
+	used, left int
 }
 
 // NewSlab prepares for about count nodes. The caller charges NodeSize for each.
@@ -23,29 +24,26 @@ func (s *Slab) Node(parent *Node, name string, v Value) *Node {
 
 // Named is Node for a name that is at hand as a Name.
 func (s *Slab) Named(parent *Node, name Name, v Value) *Node {
-	if len(s.free) == 0 {
+	if s.used == len(s.nodes) {
 		s.grow()
 	}
-	n := &s.free[0]
-	s.free = s.free[1:]
-	n.name, n.value = name, v
-	if parent != nil {
+	n := &s.nodes[s.used]
+	n.name, n.value, n.place = name, v, placeIn(s.used, len(s.nodes))
+	if s.used++; parent != nil {
 		parent.mustBeThawed()
-		parent.link(n)
+		parent.chain(n)
+		parent.gained(n)
 	}
 	return n
 }
 
 func (s *Slab) grow() {
-	if s.left <= 1 {
-		s.free = new([1]Node)[:] // which Go does faster than make
+	if s.used = 0; s.left <= 1 {
+		s.nodes = new([1]Node)[:] // which Go does faster than make
 		return
 	}
-	s.free = make([]Node, min(s.left, slabLength))
-	s.left -= len(s.free)
-	for i := range s.free {
-		s.free[i].place = placeIn(i, len(s.free))
-	}
+	s.nodes = make([]Node, min(s.left, slabLength))
+	s.left -= len(s.nodes)
 }
 
 // Copy returns a deep, parentless duplicate of n that is not frozen. The targets of references are copied too.

@@ -2,7 +2,6 @@ package value
 
 import (
 	"math/bits"
-	"strconv"
 	"unsafe"
 )
 
@@ -92,15 +91,21 @@ func (n *Node) enter(child *Node) {
 // IsNarrow reports whether finding one of n's children by name is a scan, for ChildCost.
 func (n *Node) IsNarrow() bool { return n.count <= narrowNode }
 
-// Distinct reports whether n's children are known to have different names, so that a scan can stop at the first.
+// Distinct reports whether n's children are known to have names with different keys, so that a scan can stop at the first.
 func (n *Node) Distinct() bool { return n.flags&distinctFlag != 0 }
 
 // QuickChild returns the one child that a whole number or a short string names, or nil for none, if that can be told
 // for ChildCost.
 func (n *Node) QuickChild(sought Value) (found *Node, known bool) {
+	var digits [18]byte
 	text := sought.Str()
-	if sought.IsWhole() {
-		text = string(strconv.AppendInt(make([]byte, 0, 20), sought.Int64(), 10))
+	if number, at := sought.Bits(), len(digits); sought.IsWhole() && number < 1e18 {
+		// Scripts number children to use them as an array, and strconv would take longer than the search.
+		for ; number > 0 || at == len(digits); number /= 10 {
+			at--
+			digits[at] = '0' + byte(number%10)
+		}
+		text = unsafe.String(&digits[at], len(digits)-at)
 	} else if !sought.IsString() || len(text) > shortName {
 		return nil, false
 	}
@@ -113,17 +118,18 @@ func (n *Node) QuickChild(sought Value) (found *Node, known bool) {
 	return nil, false
 }
 
-// scan returns n's child of a name, or nil. It reports false for several.
+// scan returns n's child of a name, or nil. It reports false for several, and for one that only has the name's key.
 func (n *Node) scan(name Name) (found *Node, unique bool) {
 	for child := n.first; child != nil; child = child.next {
-		if child.name.key == name.key && child.name.Is(name) {
-			if found != nil || n.Distinct() {
-				return child, found == nil
+		if child.name.key == name.key {
+			if found != nil {
+				return nil, false
+			} else if found = child; n.Distinct() {
+				break
 			}
-			found = child
 		}
 	}
-	return found, true
+	return found, found == nil || found.name.Is(name)
 }
 
 // onlyChild is scan for a whole number or a short string. It also returns the fuel, and indexes a wide node that is often searched.
@@ -135,18 +141,26 @@ func (n *Node) onlyChild(m *Meter, name Value) (found *Node, unique bool, fuel i
 			n.makeIndex()
 		}
 	}
-	if found, unique = n.QuickChild(name); unique || n.IsNarrow() {
+	if found, unique = n.QuickChild(name); unique {
 		return found, unique, ChildCost, err
 	}
 	found, unique = n.scan(NameOf(Format(name)))
-	return found, unique, n.Len(), err
+	return found, unique, max(n.Len(), ChildCost), err
+}
+
+func (n *Node) keyed(key uint64) *Node {
+	child := n.first
+	for child != nil && child.name.key != key {
+		child = child.next
+	}
+	return child
 }
 
 // prepareSearches does for a node that is being frozen what no run may do afterwards.
 func (n *Node) prepareSearches() {
 	if n.IsNarrow() {
 		child := n.first
-		for child != nil && child.name.isShort() && n.named(child.name) == child {
+		for child != nil && child.name.isShort() && n.keyed(child.name.key) == child {
 			child = child.next
 		}
 		if child == nil {

@@ -2,6 +2,7 @@ package hltest
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -74,6 +75,69 @@ for-each:x:@.arguments/*/items/*
 return:finished`,
 }
 
+// wholeIdioms are resolved too, but only as whole programs.
+var wholeIdioms = map[string]string{
+	"a reference as an argument": `
+slots.create:bump
+   math.increment:x:@.arguments/*/counter/#
+      get-value:x:@.arguments/*/by
+.counter:long:0
+for-each:x:@.arguments/*/items/*
+   reference:x:@.counter
+   execute:bump
+      counter:x:@reference
+      by:x:@.dp/#/*/n
+return:x:@.counter`,
+	"a reference in a variable": `
+.best
+for-each:x:@.arguments/*/items/*
+   if
+      or
+         null:x:@.best
+         mt:x:@.dp/#/*/n
+            get-value:x:@.best/#/*/n
+      .lambda
+         set-value:x:@.best
+            get-value:x:@.dp
+return:x:@.best/#/*/n`,
+	"a context": `
+slots.create:scaled
+   get-context:factor
+   math.multiply:x:-
+      get-value:x:@.arguments/*/n
+   return:x:-
+.sum:long:0
+context:factor
+   value:int:3
+   .lambda
+      for-each:x:@.arguments/*/items/*
+         math.increment:x:@.sum
+            execute:scaled
+               n:x:@.dp/#/*/n
+return:x:@.sum`,
+	"a computed name": `
+slots.create:1
+   return:int:10
+slots.create:2
+   return:int:20
+.sum:int:0
+for-each:x:@.arguments/*/items/*
+   math.increment:x:@.sum
+      signal:x:@.dp/#/*/n
+return:x:@.sum`,
+	"a record under a computed name": `
+.out
+for-each:x:@.arguments/*/items/*
+   set-name:x:+/+/*/*
+      get-value:x:@.dp/#/*/n
+   unwrap:x:+/*/*/*
+   add:x:@.out
+      .
+         key
+            m:x:@.dp/#/*/n
+return:x:@.out/*/\2/*/m`,
+}
+
 func items(count int) base.JSON {
 	return base.JSON(`{"items":[` + strings.Repeat(`{"n":1},`, count-1) + `{"n":2}]}`)
 }
@@ -94,7 +158,9 @@ func measure(t *testing.T, source string, options ...base.Option) (result string
 }
 
 func TestIdiomsAreResolved(t *testing.T) {
-	for name, source := range idioms {
+	all := maps.Clone(idioms)
+	maps.Copy(all, wholeIdioms)
+	for name, source := range all {
 		t.Run(name, func(t *testing.T) {
 			want, generalFuel, _ := measure(t, source, base.NoOptimize())
 			got, fuel, notes := measure(t, source)
@@ -157,13 +223,14 @@ return:x:@.sum`)
 }
 
 func TestChildrenAreFoundByTheirWholeName(t *testing.T) {
-	names := []string{"a", "b", "ab", "abc", "axc", "abcd", "abcdefgh", "abcdXefgh", "abcdYefgh", "abcd-one-efgh", "abcd-two-efgh"}
-	for _, padding := range []int{0, 30} {
+	names := []string{
+		"a", "b", "ab", "abc", "axc", "abcd", "abcdefgh", "abcdXefgh", "abcdYefgh", "abcd-one-efgh", "abcd-two-efgh",
+		"abcdefg", "abcdefgh-one-ijklmnop", "abcdefgh-two-ijklmnop", strings.Repeat("a", 70) + "b", strings.Repeat("a", 70) + "c",
+	}
+	// A node with few children is scanned, and one with many is indexed.
+	for _, names := range [][]string{names[:8], names[5:], names} {
 		var source, want strings.Builder
 		source.WriteString(".d\n")
-		for i := range padding {
-			fmt.Fprintf(&source, "   other%d\n", i)
-		}
 		for i, name := range names {
 			fmt.Fprintf(&source, "   %s:int:%d\n", name, i)
 		}

@@ -28,7 +28,7 @@ func inherentSlots() []vm.Slot {
 		inherent("%target", 1, vm.FastTarget, target, "The node that a value refers to, if any."),
 		inherent("%private", 1, vm.FastPlain, privateValue, "A value, with a copy of any node that it refers to."),
 		inherent("%contexts", 1, vm.NotFast, keepContexts, "Ends the contexts beyond a number, and counts the others."),
-		inherent("%name", 1, vm.NotFast, asName, "A value as the name of a node."),
+		inherent("%name", 1, vm.FastText, asName, "A value as the name of a node."),
 		inherent("%list", 1, vm.NotFast, listFor, "An empty list with room for a selection."),
 		inherent("%item", 2, vm.FastAppend, listItem, "Adds to a list."),
 		inherent("%mapped", 2, vm.FastAppendLeaf, listMapped, "Adds the result of a pass of map to a list."),

@@ -15,8 +15,8 @@ func readSlots() []vm.Slot {
 	}
 	return []vm.Slot{
 		pure(signature{Name: "get-value", Subject: bytecode.Resolved}, getValue, "The value that its expression leads to."),
-		pure(signature{Name: "get-name", Subject: bytecode.MatchedNodes}, getName, "The name of the match."),
-		values("get-count", getCount, "The number of matches."),
+		withFast(pure(signature{Name: "get-name", Subject: bytecode.MatchedNodes}, getName, "The name of the match."), vm.FastName),
+		withFast(values("get-count", getCount, "The number of matches."), vm.FastCount),
 		pure(signature{Name: "get-nodes", Subject: bytecode.MatchedNodes, Literal: true, Result: bytecode.SetsNodes},
 			getNodes, "Copies of the matches."),
 		withFunc(control("get-first-value", 0, getFirstValue, "[expression]; [candidates]",

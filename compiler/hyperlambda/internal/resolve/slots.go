@@ -136,10 +136,11 @@ func (r *resolver) childArguments(n *node, args []operand) []operand {
 }
 
 func (r *resolver) grandchildren(n *node) operand {
-	if r.references.exist {
-		return r.holdChildren("", r.null(), exactly, n.children...)
-	} else if only := n.children; len(only) == 1 && only[0].holder && n.signature.Clears {
+	// Nothing can refer to what get-nodes has just copied.
+	if only := n.children; len(only) == 1 && only[0].holder && n.signature.Clears && (!r.references.exist || only[0].name == "get-nodes") {
 		return only[0].tree
+	} else if r.references.exist {
+		return r.holdChildren("", r.null(), exactly, n.children...)
 	}
 	return r.holdChildren("", r.null(), consuming, n.children...)
 }
