@@ -82,7 +82,7 @@ const (
 // Children says what a slot is given of its statement's children.
 type Children uint8
 
-// The ways to pass children. A holder is a value.Match of a new root, which the slot may take apart.
+// The ways to pass children. A holder is a value.Match of a node whose children are new, and the slot's to take.
 const (
 	// NoChildren gives no argument.
 	NoChildren Children = iota

@@ -1,6 +1,7 @@
 package hyper
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/xlc-vm/xlc/bytecode"
@@ -25,12 +26,15 @@ const operandCost = 2
 
 func (a adapter) statement(t *vm.Thread, n *value.Node) error {
 	s := stateOf(t)
+	fetches := a.Children == bytecode.Grandchildren && onlyFetches(n)
 	if err := a.prepare(t, s, n); err != nil {
 		return err
 	}
 	base := len(s.operands)
 	err := a.subject(t, s, n)
-	if err == nil {
+	if err == nil && fetches {
+		err = a.fetched(t, s, n)
+	} else if err == nil {
 		err = a.children(t, s, n)
 	}
 	if err == nil {
@@ -130,6 +134,23 @@ func (a adapter) children(t *vm.Thread, s *state, n *value.Node) (err error) {
 		s.operands = append(s.operands, value.Match(holder))
 	}
 	return err
+}
+
+// onlyFetches reports whether all the grandchildren of a statement that has yet to run will come from one get-nodes.
+func onlyFetches(n *value.Node) bool {
+	return n.Len() == 1 && n.First().Len() == 0 && n.First().Name() == "get-nodes"
+}
+
+// fetched is children for such a statement. The nodes are copies already, which only the subject can have found. If it
+// lies elsewhere, get-nodes serves as their holder.
+func (a adapter) fetched(t *vm.Thread, s *state, n *value.Node) error {
+	if subject := s.operands[len(s.operands)-1].Match(); subject != nil {
+		if err := apart(t, n.First(), subject); !errors.Is(err, errOperand) {
+			s.operands = append(s.operands, value.Match(n.First()))
+			return err
+		}
+	}
+	return a.children(t, s, n)
 }
 
 func (a adapter) tree(t *vm.Thread, n *value.Node) (*value.Node, error) {

@@ -133,6 +133,7 @@ func eval(t *vm.Thread, n *value.Node) error {
 		}
 		err = s.run(t, code)
 	}
+	cursor.Recycle(&t.Meter)
 	return err
 }
 

@@ -77,6 +77,34 @@ return:x:-`},
 	})
 }
 
+// What a lone get-nodes has copied is moved and not copied again, which must not show.
+func TestFetchedNodesAreAsCopies(t *testing.T) {
+	const one = ".from\n   a\n.to\n"
+	check(t, []script{
+		{name: "the originals stay", result: ".from\n   a\n.to\n   a", source: one + `add:x:@.to
+   get-nodes:x:@.from/*
+return-nodes:x:../*/[.from|.to]`},
+		{name: "added to themselves", result: "add:x:./*/add/*/*", source: one + `add:x:./*/add/*/*
+   get-nodes:x:@.from/*
+return-nodes:x:-`},
+		{name: "put beside themselves", result: "insert-after:x:./*/insert-after/*/*", source: one + `insert-after:x:./*/insert-after/*/*
+   get-nodes:x:@.from/*
+return-nodes:x:-`},
+		{name: "a written child is copied", result: "b\na", source: one + `reference:x:+/*/*
+add:x:@.to
+   get-nodes:x:@.from/*
+      b
+set-name:x:@reference/#
+   .:changed
+return-nodes:x:@.to/*`},
+		{name: "a failure leaves them", result: "a", source: one + `try
+   insert-before:x:..
+      get-nodes:x:@.from/*
+.catch
+return-nodes:x:@try/*/*/*`},
+	})
+}
+
 func TestMapAndFilter(t *testing.T) {
 	check(t, []script{
 		{name: "values", result: ".:int:1\n.:int:2", source: four + "map:x:@.d/*/[0,2]\n   return:x:@.dp/#\nreturn-nodes:x:-/*"},
