@@ -36,3 +36,12 @@ func growthPercent(live uint64) int {
 
 // afterCollection calls f once, after the next collection.
 func afterCollection(f func()) { runtime.AddCleanup(new(*byte), func(f func()) { f() }, f) }
+
+// growStack gives the caller's goroutine, in one step, the stack that a small script needs. Go grows a stack by
+// doubling, and each time pages in the executable's tables for every call under way.
+//
+//go:noinline
+func growStack() {
+	var room [20 << 10]byte
+	runtime.KeepAlive(&room)
+}

@@ -26,6 +26,7 @@ type app struct {
 }
 
 func main() {
+	growStack()
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(a.execute(context.Background(), os.Args[1:]))
 }
