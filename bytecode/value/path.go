@@ -3,7 +3,6 @@ package value
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -78,11 +77,10 @@ func parsePath(text string, nesting int) (*Path, error) {
 		if err != nil {
 			return nil, err
 		}
-		step, err := parseStep(iterator, nesting)
-		if err != nil {
+		p.Steps = append(p.Steps, Step{})
+		if err := p.Steps[len(p.Steps)-1].parse(iterator, nesting); err != nil {
 			return nil, err
 		}
-		p.Steps = append(p.Steps, step)
 		if text, more = strings.CutPrefix(rest, "/"); !more && rest != "" {
 			return nil, fmt.Errorf("expected / after the iterator %s", iterator)
 		}
@@ -160,41 +158,54 @@ func CutQuoted(text string) (content, rest string, err error) {
 	return "", "", fmt.Errorf("the quote %c is never closed", text[0])
 }
 
-var (
-	wholeSteps = [...]string{
-		StepChildren: "*", StepDescendants: "**", StepParent: ".", StepRoot: "..",
-		StepPrevious: "-", StepNext: "+", StepBackwards: "--", StepReference: "#",
+// wholeStep returns the kind of a step that is always written the same, or else StepNamed.
+func wholeStep(text string) StepKind {
+	switch text {
+	case "*":
+		return StepChildren
+	case "**":
+		return StepDescendants
+	case ".":
+		return StepParent
+	case "..":
+		return StepRoot
+	case "-":
+		return StepPrevious
+	case "+":
+		return StepNext
+	case "--":
+		return StepBackwards
+	case "#":
+		return StepReference
 	}
-	prefixSteps = [...]byte{StepNamed: '\\', StepOmitting: '!', StepNearest: '@', StepAncestor: '^', StepValued: '='}
-)
+	return StepNamed
+}
 
-func parseStep(text string, nesting int) (step Step, err error) {
-	step = Step{Text: text, Name: text}
-	if text == "" {
-		return step, nil
-	}
-	whole, prefix := slices.Index(wholeSteps[:], text), slices.Index(prefixSteps[:], text[0])
+var prefixSteps = [256]StepKind{'!': StepOmitting, '@': StepNearest, '^': StepAncestor, '=': StepValued}
+
+// parse fills in a zero step.
+func (s *Step) parse(text string, nesting int) (err error) {
+	s.Kind, s.Text, s.Name = wholeStep(text), text, text
 	switch {
-	case whole >= 0:
-		step.Kind = StepKind(whole)
+	case text == "", s.Kind != StepNamed:
 	case text[0] == '{', strings.HasPrefix(text, "={"):
-		if step.Kind = StepNamedBy; text[0] == '=' {
-			step.Kind, text = StepValuedBy, text[1:]
+		if s.Kind = StepNamedBy; text[0] == '=' {
+			s.Kind, text = StepValuedBy, text[1:]
 		}
 		if !strings.HasSuffix(text, "}") {
-			return step, errors.New("a { in the expression is never closed")
+			return errors.New("a { in the expression is never closed")
 		}
-		step.Inner, err = parsePath(text[1:len(text)-1], nesting+1)
-	case prefix >= 0 && text[0] != 0:
-		step.Kind, step.Name = StepKind(prefix), text[1:]
+		s.Inner, err = parsePath(text[1:len(text)-1], nesting+1)
+	case text[0] == '\\', prefixSteps[text[0]] != StepNamed:
+		s.Kind, s.Name = prefixSteps[text[0]], text[1:]
 	case text[0] == '[':
-		err = step.parseBrackets()
+		err = s.parseBrackets()
 	case text[0] <= '9' && text[0] != '.':
 		if index, err := strconv.ParseInt(text, 10, 32); err == nil {
-			step.Kind, step.Index = StepIndex, int32(index)
+			s.Kind, s.Index = StepIndex, int32(index)
 		}
 	}
-	return step, err
+	return err
 }
 
 func (s *Step) parseBrackets() error {

@@ -86,11 +86,12 @@ func misdeclared(root *value.Node) *bytecode.Note {
 	return nil
 }
 
-// declare gives the input what the script's own .arguments says of it. It freezes the tree.
+// declare gives the input what the script's own .arguments says of it. It freezes the tree if the input shares it.
 func declare(input *bytecode.Input, root *value.Node) {
-	if input.Written = root.Freeze().Child(shape.Arguments); input.Written == nil {
+	if input.Written = root.Child(shape.Arguments); input.Written == nil {
 		return
 	}
+	root.Freeze()
 	places := make(map[string]int, len(input.Fields))
 	for i, field := range input.Fields {
 		places[field.Name] = i

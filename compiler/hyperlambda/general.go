@@ -54,7 +54,7 @@ func general(b *compiler.Builder, root *value.Node, wantTree bool) (err error) {
 		written.SetOrigin(&value.Origin{Position: written.Position()})
 	}
 	b.Program.Input = bytecode.Input{Whole: true, Changed: true}
-	declare(&b.Program.Input, root)
+	declare(&b.Program.Input, root.Freeze())
 	return nil
 }
 
