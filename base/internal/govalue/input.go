@@ -32,22 +32,36 @@ func (in *Input) Quick(args []value.Value, data any) bool {
 }
 
 func (in *Input) loadMap(args []value.Value, object map[string]any) bool {
-	for i := range in.Fields {
-		f := &in.Fields[i]
+	fields := in.Fields
+	args = args[:len(fields)]
+	for i := range fields {
+		f := &fields[i]
 		item, found := object[f.Name]
-		v, plain := Plain(item)
-		if !found {
-			v = value.Absent()
-		} else if !plain || !takesAsItIs(f, v.Kind()) {
+		v, plain := value.Absent(), true
+		// Calling Plain for the commonest types would add to the time of a small rule.
+		switch x := item.(type) {
+		case string:
+			v, plain = value.String(x), len(x) <= value.MaxLength
+		case int:
+			v = value.Long(int64(x))
+		case float64:
+			v = value.Double(x)
+		default:
+			if found {
+				v, plain = Plain(x)
+			}
+		}
+		if args[i] = v; !plain || !takesAnyScalar(f) && found && !takesAsItIs(f, v.Kind()) {
 			return false
 		}
-		args[i] = v
 	}
 	return true
 }
 
+func takesAnyScalar(f *bytecode.Field) bool { return !f.Nested && f.Type == value.KindNil }
+
 func takesAsItIs(f *bytecode.Field, k value.Kind) bool {
-	return !f.Nested && (f.Type == value.KindNil || f.Type == k)
+	return takesAnyScalar(f) || !f.Nested && f.Type == k
 }
 
 // Append appends the program's arguments for the data.
