@@ -227,9 +227,13 @@ func (v *verifier) capability(f *bytecode.Function, pc int) string {
 		return "is beyond the powers of " + name
 	case !fits(f, instr, slot):
 		return "does not fit the signature of " + name
+	case instr.Op == bytecode.Invoke && callsByName(name) && !v.scope(f.Scope).Signals(v.Functions[instr.Target].Name):
+		v.refuse(instr, "signal:"+v.Functions[instr.Target].Name, "the vocabulary has no entry %q")
 	}
 	return ""
 }
+
+func callsByName(slot string) bool { return slot == "signal" || slot == "execute" || slot == "try-signal" }
 
 func fits(f *bytecode.Function, instr *bytecode.Instr, slot *bytecode.Signature) bool {
 	switch {

@@ -245,3 +245,17 @@ func TestChildrenAreFoundByTheirWholeName(t *testing.T) {
 		assert.Equal(t, want.String(), got)
 	}
 }
+
+func TestAPinOnSignalHoldsInBothForms(t *testing.T) {
+	const defined = "slots.create:a\n   return:int:1\nslots.create:b\n   return:int:2\n"
+	for _, form := range [][]base.Option{nil, {base.NoOptimize()}} {
+		b, err := base.New(append(form, base.Allow("signal:a", "execute", "slots.create", "return"))...)
+		require.NoError(t, err)
+		_, err = b.Eval(t.Context(), "pinned.hl", defined+"signal:a", nil)
+		require.NoError(t, err)
+		for _, call := range []string{"signal:b", "execute:b", "signal:x:@.arguments/*/name"} {
+			_, err = b.Eval(t.Context(), "pinned.hl", defined+call, map[string]any{"name": "b"})
+			require.ErrorContains(t, err, `"signal:b"`, call)
+		}
+	}
+}

@@ -64,6 +64,7 @@ func forEach(t *vm.Thread, n *value.Node) error {
 	for err == nil && !s.result.IsSet() {
 		var item *value.Node
 		if item, err = cursor.Next(&t.Meter); item == nil {
+			cursor.Recycle(&t.Meter)
 			break
 		}
 		if loop == nil {
