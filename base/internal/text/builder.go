@@ -25,7 +25,10 @@ func (b *Builder) grow(n int) bool {
 		return false
 	}
 	held := b.out.String()
-	size := max(len(held)+n, min(2*b.paid, value.MaxLength))
+	size := len(held) + n
+	if b.paid > 0 {
+		size = max(size, short, min(2*b.paid, value.MaxLength))
+	}
 	if b.err = alloc(b.Meter, size-b.paid); b.err == nil && size > value.MaxLength {
 		b.err = ErrTooLong
 	}

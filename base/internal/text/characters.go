@@ -1,6 +1,7 @@
 package text
 
 import (
+	"encoding/binary"
 	"unicode/utf8"
 
 	"github.com/xlc-vm/xlc/bytecode/value"
@@ -19,21 +20,47 @@ const (
 // characterCost is the fuel for decoding and classifying one character beyond ASCII.
 const characterCost = 8
 
+// highBits has the bit of each byte in a word that ASCII does not use.
+const highBits = 0x8080808080808080
+
+func word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
+
 // asciiPrefix returns how many bytes at the start of s are ASCII.
 func asciiPrefix(s string) int {
 	rest := s
-	for len(rest) >= 8 {
-		word := uint64(rest[0]) | uint64(rest[1])<<8 | uint64(rest[2])<<16 | uint64(rest[3])<<24 |
-			uint64(rest[4])<<32 | uint64(rest[5])<<40 | uint64(rest[6])<<48 | uint64(rest[7])<<56
-		if word&0x8080808080808080 != 0 {
-			break
-		}
+	for len(rest) >= 32 && (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&highBits == 0 {
+		rest = rest[32:]
+	}
+	for len(rest) >= 8 && word(rest)&highBits == 0 {
 		rest = rest[8:]
 	}
 	for rest != "" && rest[0] < utf8.RuneSelf {
 		rest = rest[1:]
 	}
 	return len(s) - len(rest)
+}
+
+// Plain reports whether s is short and all ASCII, as most strings are. Then every unit is a byte, and the cost of a
+// call covers a look at each.
+func Plain(s string) bool {
+	if len(s) <= 8 {
+		return value.Ends(s)&highBits == 0
+	} else if len(s) > short {
+		return false
+	}
+	all := word(s[len(s)-8:])
+	for ; len(s) > 8; s = s[8:] {
+		all |= word(s)
+	}
+	return all&highBits == 0
+}
+
+// In returns the simplest unit that is the same as u within s.
+func (u Unit) In(s string) Unit {
+	if Plain(s) {
+		return Bytes
+	}
+	return u
 }
 
 // Advance passes the first count units of s, or all of s if it is shorter, and returns the bytes and the units passed.
@@ -60,25 +87,57 @@ func Advance(m *value.Meter, s string, count int, unit Unit) (bytes, units int, 
 
 // Length returns the number of units in s.
 func Length(m *value.Meter, s string, unit Unit) (int, error) {
-	if len(s) <= small && asciiPrefix(s) == len(s) {
+	if Plain(s) {
 		return len(s), nil
 	}
 	_, units, err := Advance(m, s, len(s), unit)
 	return units, err
 }
 
-// Map returns s with each character replaced by what change gives for it. Bytes that are not valid UTF-8 stay.
-func Map(m *value.Meter, s string, change func(rune) rune) (string, error) {
-	const piece = 128
+// Case is a case of letters.
+type Case struct {
+	// From is the first of the 26 letters of ASCII that change: 'a' or 'A'.
+	From byte
+	// Beyond changes the other characters. If it is nil they stay.
+	Beyond func(rune) rune
+}
+
+func (c Case) ascii(b byte) byte {
+	if b-c.From < 26 {
+		return b ^ ('a' - 'A')
+	}
+	return b
+}
+
+// Rune returns r in that case.
+func (c Case) Rune(r rune) rune {
+	if r < utf8.RuneSelf {
+		return rune(c.ascii(byte(r)))
+	} else if c.Beyond == nil {
+		return r
+	}
+	return c.Beyond(r)
+}
+
+// Text returns a copy of s in that case. Bytes that are not valid UTF-8 stay.
+func (c Case) Text(m *value.Meter, s string) (string, error) {
+	var room [short + utf8.UTFMax]byte
+	if Plain(s) {
+		changed := room[:len(s)]
+		for i := range changed {
+			changed[i] = c.ascii(s[i])
+		}
+		return string(changed), m.Alloc(len(s))
+	}
 	b := Builder{Meter: m}
-	for b.Reserve(len(s)); s != "" && b.Spend(3*min(len(s), piece)); {
-		changed := make([]byte, 0, piece+utf8.UTFMax)
-		for s != "" && len(changed) < piece {
+	for b.Reserve(len(s)); s != "" && b.Spend(3*min(len(s), short)); {
+		changed := room[:0]
+		for s != "" && len(changed) < short {
 			r, size := utf8.DecodeRuneInString(s)
-			if size == 1 && r == utf8.RuneError {
-				changed = append(changed, s[0])
+			if size == 1 {
+				changed = append(changed, c.ascii(s[0]))
 			} else {
-				changed = utf8.AppendRune(changed, change(r))
+				changed = utf8.AppendRune(changed, c.Rune(r))
 			}
 			s = s[size:]
 		}

@@ -10,8 +10,8 @@ import (
 // matches. A null is an empty item.
 func JoinValues(m *value.Meter, selections []value.Value, separator string) (string, error) {
 	if separator == "" {
-		if short, ok := ConcatShort(selections); ok {
-			return short, m.Alloc(len(short))
+		if joined, ok := ConcatShort(selections); ok {
+			return joined, m.Alloc(len(joined))
 		}
 	}
 	j := Joiner{Builder: Builder{Meter: m}, Separator: separator}
@@ -34,7 +34,7 @@ func ConcatShort(values []value.Value) (string, bool) {
 	if len(values) > 16 {
 		return "", false
 	}
-	joined := make([]byte, 0, 128)
+	joined := make([]byte, 0, short)
 	for _, v := range values {
 		switch room := cap(joined) - len(joined); {
 		case v.IsString() && len(v.Str()) <= room:

@@ -11,8 +11,12 @@ import (
 // make it quadratic where no meter can see.
 const probeLength = 32
 
-// Index returns the byte offset of the first occurrence of part in s, or -1. It charges only for what it has passed.
+// Index returns the byte offset of the first occurrence of part in s, or -1. It charges only for what it has passed,
+// unless s is short.
 func Index(m *value.Meter, s, part string) (int, error) {
+	if len(s) <= short {
+		return strings.Index(s, part), m.Spend(stepCost + len(s)/8)
+	}
 	probe := part[:min(len(part), probeLength)]
 	for at := 0; at+len(part) <= len(s); {
 		window := s[at:min(at+stride+len(probe), len(s)-len(part)+len(probe))]

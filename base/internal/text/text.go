@@ -16,6 +16,8 @@ const (
 	stride = 1 << 16
 	// small is the length of a string that its parts may keep alive.
 	small = 32
+	// short is the length up to which a string is worked on at one go, on the stack.
+	short = 128
 	// stepCost is the fuel for each match or piece, beyond that for its bytes.
 	stepCost = 8
 )

@@ -41,7 +41,7 @@ func TestAgreesWithPackageStrings(t *testing.T) {
 		}
 		require.Equal(t, strings.Index(s, part), ok(Index(m, s, part)))
 		require.Equal(t, strings.LastIndex(s, part), ok(LastIndex(m, s, part)))
-		require.Equal(t, strings.ToUpper(s), ok(Map(m, s, unicode.ToUpper)))
+		require.Equal(t, strings.ToUpper(s), ok(upper.Text(m, s)))
 		require.Equal(t, strings.TrimSpace(s), ok(Trim(m, s, Both, unicode.IsSpace)))
 		require.Equal(t, strings.Repeat(part, i%9), ok(Repeat(m, part, int64(i%9))))
 		require.Equal(t, s+with+part, ok(Join(m, []string{s, part}, with)))
@@ -69,9 +69,24 @@ func TestPad(t *testing.T) {
 	assert.Equal(t, "long", ok(Pad(m, "long", End, ".", -1, Bytes)))
 }
 
+var upper = Case{From: 'a', Beyond: unicode.ToUpper}
+
+func TestEveryPlaceIsLookedAtForASCII(t *testing.T) {
+	for length := range short + 2 {
+		s := strings.Repeat("a", length)
+		require.Equal(t, length <= short, Plain(s))
+		require.Equal(t, length, asciiPrefix(s))
+		for at := range length {
+			other := s[:at] + "\x80" + s[at+1:]
+			require.False(t, Plain(other))
+			require.Equal(t, at, asciiPrefix(other))
+		}
+	}
+}
+
 func TestBrokenBytes(t *testing.T) {
 	m := value.Unmetered()
-	assert.Equal(t, "A\xffB", ok(Map(m, "a\xffb", unicode.ToUpper)))
+	assert.Equal(t, "A\xffB", ok(upper.Text(m, "a\xffb")))
 	assert.Equal(t, "a\uFFFDb", ok(Decode(m, "a\xffb")))
 	_, err := URLDecode(m, "%ff")
 	assert.ErrorContains(t, err, "not UTF-8")
@@ -122,7 +137,7 @@ func TestOneAllocationPerResult(t *testing.T) {
 		"short concat": func() { ok(JoinValues(m, []value.Value{value.String("item "), value.Int(12345)}, "")) },
 		"long concat":  func() { ok(JoinValues(m, []value.Value{value.String(long), value.Int(12345)}, ", ")) },
 		"replace":      func() { ok(Replace(m, long, "words", "text")) },
-		"upper":        func() { ok(Map(m, long, UpperASCII)) },
+		"upper":        func() { ok(upper.Text(m, long)) },
 		"cut":          func() { ok(Cut(m, long, 5, 50)) },
 	} {
 		assert.LessOrEqual(t, testing.AllocsPerRun(10, work), 1.0, name)

@@ -40,7 +40,8 @@ func substring(t *vm.Thread, args []value.Value) (value.Value, error) {
 	if err != nil {
 		return value.Nil, err
 	}
-	from, passed, err := text.Advance(&t.Meter, s, start, text.UTF16)
+	unit := text.UTF16.In(s)
+	from, passed, err := text.Advance(&t.Meter, s, start, unit)
 	switch {
 	case err != nil:
 		return value.Nil, err
@@ -51,7 +52,7 @@ func substring(t *vm.Thread, args []value.Value) (value.Value, error) {
 	}
 	size := len(s) - from
 	if count >= 0 {
-		if size, _, err = text.Advance(&t.Meter, s[from:], start+count-passed, text.UTF16); err != nil {
+		if size, _, err = text.Advance(&t.Meter, s[from:], start+count-passed, unit); err != nil {
 			return value.Nil, err
 		}
 	}
@@ -59,29 +60,26 @@ func substring(t *vm.Thread, args []value.Value) (value.Value, error) {
 }
 
 // upper and lower leave the letters that .NET's invariant culture does.
-func upper(r rune) rune {
-	if r < utf8.RuneSelf || r == 'ı' || r == 'ſ' {
-		return text.UpperASCII(r)
-	}
-	return unicode.ToUpper(r)
-}
+var (
+	upper = text.Case{From: 'a', Beyond: except(unicode.ToUpper, "ıſ")}
+	lower = text.Case{From: 'A', Beyond: except(unicode.ToLower, "İ")}
+)
 
-func lower(r rune) rune {
-	if r < utf8.RuneSelf || r == 'İ' {
-		return text.LowerASCII(r)
+func except(change func(rune) rune, kept string) func(rune) rune {
+	return func(r rune) rune {
+		if changed := change(r); changed != r && !strings.ContainsRune(kept, r) {
+			return changed
+		}
+		return r
 	}
-	return unicode.ToLower(r)
 }
-
-func toUpper(m *value.Meter, s string) (string, error) { return text.Map(m, s, upper) }
-func toLower(m *value.Meter, s string) (string, error) { return text.Map(m, s, lower) }
 
 func capitalize(m *value.Meter, s string) (string, error) {
 	first, size := utf8.DecodeRuneInString(s)
-	if upper(first) == first {
+	if upper.Rune(first) == first {
 		return s, nil
 	}
-	return text.Concat(m, string(upper(first)), s[size:])
+	return text.Concat(m, string(upper.Rune(first)), s[size:])
 }
 
 // set is some characters. Asking for one takes constant time.

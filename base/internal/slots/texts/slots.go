@@ -35,8 +35,8 @@ func Slots() []vm.Slot {
 		},
 		alone("strings.length", lookCost, length, "The number of UTF-16 units in text."),
 		alone("strings.byte-count", lookCost, byteCount, "The number of UTF-8 bytes in text."),
-		alone("strings.to-upper", makeCost, changing(toUpper), "Text in upper case."),
-		alone("strings.to-lower", makeCost, changing(toLower), "Text in lower case."),
+		alone("strings.to-upper", makeCost, changing(upper.Text), "Text in upper case."),
+		alone("strings.to-lower", makeCost, changing(lower.Text), "Text in lower case."),
 		alone("strings.capitalize", makeCost, changing(capitalize), "Text with its first character in upper case."),
 		alone("strings.url-encode", makeCost, coding(text.URLEncode), "Escapes text for a query or a form."),
 		alone("strings.url-decode", makeCost, coding(text.URLDecode), "Undoes the escapes of a query or a form."),
@@ -104,7 +104,9 @@ func subject(t *vm.Thread, args []value.Value) (string, error) {
 
 // subjectAnd reads the subject and the first child, which is named by what.
 func subjectAnd(t *vm.Thread, args []value.Value, what string) (s, first string, err error) {
-	if s, err = subject(t, args); err == nil {
+	if args[0].IsString() && args[1].IsString() {
+		return args[0].Str(), args[1].Str(), nil
+	} else if s, err = subject(t, args); err == nil {
 		first, err = text.Required(&t.Meter, args[1], what)
 	}
 	return s, first, err

@@ -43,8 +43,8 @@ func declareStringClass(c *catalogue, class string, u unit) {
 		row{"last-index-of", part, "Gives the index of the last occurrence, or nil.", u.index(text.LastIndex)},
 		row{"replace", "old:string new:string s:string", "Replaces every occurrence.", replaceString},
 		row{"reverse", s, "Reverses a string.", u.reverse},
-		row{"upcase", s, "Raises the ASCII letters.", mapCharacters(text.UpperASCII)},
-		row{"downcase", s, "Lowers the ASCII letters.", mapCharacters(text.LowerASCII)},
+		row{"upcase", s, "Raises the ASCII letters.", recase(text.Case{From: 'a'})},
+		row{"downcase", s, "Lowers the ASCII letters.", recase(text.Case{From: 'A'})},
 		row{"trim", s, "Strips white space from both ends.", trim(text.Both)},
 		row{"trim-left", s, "Strips white space from the start.", trim(text.Start)},
 		row{"trim-right", s, "Strips white space from the end.", trim(text.End)},
@@ -75,14 +75,14 @@ func (u unit) length(t *vm.Thread, args []value.Value) (value.Value, error) {
 }
 
 // offset returns where the character at an index starts, within the string.
-func (u unit) offset(t *vm.Thread, s string, index int64) (int, error) {
-	bytes, _, err := text.Advance(&t.Meter, s, int(max(0, min(index, int64(len(s))))), text.Unit(u))
+func offset(t *vm.Thread, s string, index int64, u text.Unit) (int, error) {
+	bytes, _, err := text.Advance(&t.Meter, s, int(max(0, min(index, int64(len(s))))), u)
 	return bytes, err
 }
 
 func (u unit) ref(t *vm.Thread, args []value.Value) (value.Value, error) {
 	index, s := args[0].Int64(), args[1].Str()
-	if u.isBytes() {
+	if u.isBytes() || text.Plain(s) {
 		if i, ok := position(index, len(s)); ok {
 			return value.Char(rune(s[i])), nil
 		}
@@ -99,7 +99,7 @@ func (u unit) ref(t *vm.Thread, args []value.Value) (value.Value, error) {
 			return value.Char(c), nil
 		}
 	}
-	start, err := u.offset(t, s, index)
+	start, err := offset(t, s, index, text.CodePoints)
 	if err == nil && start == len(s) {
 		err = errIndex
 	}
@@ -108,11 +108,12 @@ func (u unit) ref(t *vm.Thread, args []value.Value) (value.Value, error) {
 }
 
 func (u unit) part(t *vm.Thread, from, n int64, s string) (value.Value, error) {
-	start, err := u.offset(t, s, from)
+	counted := text.Unit(u).In(s)
+	start, err := offset(t, s, from, counted)
 	if err != nil {
 		return value.Nil, err
 	}
-	size, err := u.offset(t, s[start:], n)
+	size, err := offset(t, s[start:], n, counted)
 	if err != nil {
 		return value.Nil, err
 	}
@@ -260,9 +261,9 @@ func (u unit) reverse(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return text.Result(text.Reverse(&t.Meter, args[0].Str(), text.Unit(u)))
 }
 
-func mapCharacters(change func(rune) rune) vm.Func {
+func recase(c text.Case) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
-		return text.Result(text.Map(&t.Meter, args[0].Str(), change))
+		return text.Result(c.Text(&t.Meter, args[0].Str()))
 	}
 }
 
