@@ -80,13 +80,17 @@ func assocHas(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 func assocEntry(same func(t *vm.Thread, a, b value.Value) (bool, error)) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
-		found, _, err := search(t, args[1], func(entry value.Value) (bool, error) {
-			if entry.Pair() == nil {
-				return false, errNotAlist
+		key, entries := args[0], over(t, args[1])
+		for entry := range entries.all() {
+			if p := entry.Pair(); p == nil {
+				return value.Nil, errNotAlist
+			} else if !unlike(key, p.First) {
+				if found, err := same(t, key, p.First); found || err != nil {
+					return entry, err
+				}
 			}
-			return same(t, args[0], entry.Pair().First)
-		})
-		return found, err
+		}
+		return value.Nil, entries.err
 	}
 }
 

@@ -15,6 +15,11 @@ func isEqual(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return value.Bool(same), err
 }
 
+// unlike reports whether a glance shows that two values are not equal?, which spares a search most of its calls.
+func unlike(a, b value.Value) bool {
+	return a.Bits() != b.Bits() && (a.IsString() || a.IsSymbol() || a.IsLong() && b.IsLong())
+}
+
 // equal is equal?. It does not recurse, and data that is cyclic or widely shared runs out of fuel or memory.
 func equal(t *vm.Thread, a, b value.Value) (bool, error) {
 	if a.Pair() == nil && a.Vector() == nil {
@@ -59,16 +64,14 @@ func equal(t *vm.Thread, a, b value.Value) (bool, error) {
 
 func equalAtoms(t *vm.Thread, a, b value.Value) (bool, error) {
 	switch {
+	case a.IsString() && b.IsString():
+		if a.Length() < 2*vm.ShortText || a.Length() != b.Length() {
+			return a.Str() == b.Str(), nil
+		}
+		err := t.Scan(a.Length())
+		return err == nil && a.Str() == b.Str(), err
 	case object.IsNumber(a) && object.IsNumber(b):
 		return order(a, b) == 0, nil
-	case a.IsString() && b.IsString():
-		if len(a.Str()) != len(b.Str()) {
-			return false, nil
-		}
-		if err := t.Scan(len(a.Str()) &^ (2*vm.ShortText - 1)); err != nil {
-			return false, err
-		}
-		return a.Str() == b.Str(), nil
 	}
 	return identical(t, a, b)
 }

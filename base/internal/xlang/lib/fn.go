@@ -84,6 +84,9 @@ func chain(first, second int) combination {
 }
 
 func partial(t *vm.Thread, given, args []value.Value) (value.Value, error) {
+	if op, ok := operatorOf(given[0]); ok && len(given) == 2 && len(args) == 1 {
+		return op.apply(t, given[1], args[0])
+	}
 	var few [8]value.Value
 	if n := len(given) + len(args); n > len(few) {
 		if err := t.Alloc(n * value.ValueSize); err != nil {

@@ -3,6 +3,7 @@ package lib
 import (
 	"slices"
 
+	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -41,7 +42,7 @@ func declareListCalls(c *catalogue) {
 		row{"iterate", "f n:int x", "Lists x, f of x, f of that, and so on: n in all.", iterate},
 		row{"unfold", "stop? f next seed", "Lists f of each seed until stop? holds.", unfold},
 		row{"zip", "a b", "Pairs the elements of two lists.", zip},
-		row{"zip-with", "f a b", "Lists f of the elements of two lists in step.", listMap},
+		row{"zip-with", "f a b", "Lists f of the elements of two lists in step.", zipWith},
 		row{"interleave", "a b", "Takes elements from two lists in turn.", interleave},
 		row{"unzip", "pairs", "Lists the firsts and the rests.", unzip},
 		row{"transpose", "rows", "Lists the columns.", transpose},
@@ -86,23 +87,17 @@ func combine(t *vm.Thread, sequences []value.Value, f vm.Func) (value.Value, err
 }
 
 func listMap(t *vm.Thread, args []value.Value) (value.Value, error) {
-	f := args[0]
-	if len(args) > 2 {
-		return combine(t, args[1:], func(t *vm.Thread, items []value.Value) (value.Value, error) {
-			return t.Call(f, items...)
-		})
+	switch len(args) {
+	case 2:
+		f := t.Callback(args[0], 1)
+		defer f.End()
+		return transform(t, args[1], func(item value.Value) (value.Value, error) { return f.Call(item, value.Nil) })
+	case 3:
+		return zipWith(t, args)
 	}
-	out, c := builderFor(t, args[1]), over(t, args[1])
-	for item := range c.all() {
-		result, err := t.Call(f, item)
-		if err == nil {
-			err = out.add(result)
-		}
-		if err != nil {
-			return value.Nil, err
-		}
-	}
-	return out.list(), c.err
+	return combine(t, args[1:], func(t *vm.Thread, items []value.Value) (value.Value, error) {
+		return t.Call(args[0], items...)
+	})
 }
 
 func forEach(t *vm.Thread, args []value.Value) (value.Value, error) {
@@ -138,10 +133,12 @@ func flatMap(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 // sift adds each element to one of two lists, either of which may be nil, as it passes or fails.
 func sift(predicate value.Value, c cursor, passed, failed *builder) error {
+	test := c.t.Callback(predicate, 1)
+	defer test.End()
 	for item := range c.all() {
 		out := failed
-		ok, err := holds(c.t, predicate, item)
-		if ok {
+		answer, err := test.Call(item, value.Nil)
+		if object.Truth(answer) {
 			out = passed
 		}
 		if out != nil && err == nil {
@@ -185,9 +182,15 @@ func (op operator) over(c cursor, total value.Value) (_ value.Value, err error) 
 	return total, c.err
 }
 
+// operatorOf returns the arithmetic that a function does, which takes no call, and false for any other function.
+func operatorOf(f value.Value) (operator, bool) {
+	fast := instructionOf(f)
+	return operator(fast - vm.FastAdd), fast >= vm.FastAdd && fast <= vm.FastModulo
+}
+
 func foldOver(f value.Value, c cursor, total value.Value) (_ value.Value, err error) {
-	if fast := instructionOf(f); fast >= vm.FastAdd && fast <= vm.FastModulo {
-		return operator(fast-vm.FastAdd).over(c, total)
+	if op, ok := operatorOf(f); ok {
+		return op.over(c, total)
 	}
 	combine := c.t.Callback(f, 2)
 	defer combine.End()
@@ -231,9 +234,10 @@ func reduce(t *vm.Thread, args []value.Value) (value.Value, error) {
 }
 
 func scan(t *vm.Thread, args []value.Value) (value.Value, error) {
-	total := args[1]
+	total, combine := args[1], t.Callback(args[0], 2)
+	defer combine.End()
 	later, err := transform(t, args[2], func(item value.Value) (_ value.Value, err error) {
-		total, err = t.Call(args[0], total, item)
+		total, err = combine.Call(total, item)
 		return total, err
 	})
 	if err != nil {
@@ -244,9 +248,11 @@ func scan(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 // firstThat finds the first element of args[1] for which the predicate args[0] gives that answer.
 func firstThat(t *vm.Thread, args []value.Value, answer bool) (found, index value.Value, _ error) {
+	test := t.Callback(args[0], 1)
+	defer test.End()
 	return search(t, args[1], func(item value.Value) (bool, error) {
-		ok, err := holds(t, args[0], item)
-		return ok == answer, err
+		given, err := test.Call(item, value.Nil)
+		return object.Truth(given) == answer, err
 	})
 }
 
@@ -339,14 +345,15 @@ func unfold(t *vm.Thread, args []value.Value) (value.Value, error) {
 	})
 }
 
-func zip(t *vm.Thread, args []value.Value) (value.Value, error) {
-	out, firsts, rests := builderFor(t, args[0]), over(t, args[0]), over(t, args[1])
+// pairwise is combine for two sequences.
+func pairwise(t *vm.Thread, a, b value.Value, f relation) (value.Value, error) {
+	out, firsts, seconds := builderFor(t, a), over(t, a), over(t, b)
 	for first := range firsts.all() {
-		rest, more := rests.next()
+		second, more := seconds.next()
 		if !more {
-			return out.list(), rests.err
+			return out.list(), seconds.err
 		}
-		both, err := cons(t, first, rest)
+		both, err := f(t, first, second)
 		if err == nil {
 			err = out.add(both)
 		}
@@ -355,6 +362,19 @@ func zip(t *vm.Thread, args []value.Value) (value.Value, error) {
 		}
 	}
 	return out.list(), firsts.err
+}
+
+func zip(t *vm.Thread, args []value.Value) (value.Value, error) {
+	return pairwise(t, args[0], args[1], cons)
+}
+
+func zipWith(t *vm.Thread, args []value.Value) (value.Value, error) {
+	if op, ok := operatorOf(args[0]); ok {
+		return pairwise(t, args[1], args[2], op.apply)
+	}
+	f := t.Callback(args[0], 2)
+	defer f.End()
+	return pairwise(t, args[1], args[2], func(_ *vm.Thread, a, b value.Value) (value.Value, error) { return f.Call(a, b) })
 }
 
 func interleave(t *vm.Thread, args []value.Value) (value.Value, error) {

@@ -23,8 +23,16 @@ func declareListOrder(c *catalogue) {
 }
 
 func indexOf(t *vm.Thread, args []value.Value) (value.Value, error) {
-	_, index, err := search(t, args[1], func(item value.Value) (bool, error) { return equal(t, args[0], item) })
-	return index, err
+	sought, i, c := args[0], 0, over(t, args[1])
+	for item := range c.all() {
+		if !unlike(sought, item) {
+			if found, err := equal(t, sought, item); found || err != nil {
+				return long(i), err
+			}
+		}
+		i++
+	}
+	return value.Nil, c.err
 }
 
 func includes(t *vm.Thread, args []value.Value) (value.Value, error) {

@@ -51,7 +51,9 @@ func vectorMake(t *vm.Thread, args []value.Value) (value.Value, error) {
 }
 
 func vectorBuild(t *vm.Thread, args []value.Value) (value.Value, error) {
-	return build(t, args[0].Int64(), func(i int) (value.Value, error) { return t.Call(args[1], long(i)) })
+	f := t.Callback(args[1], 1)
+	defer f.End()
+	return build(t, args[0].Int64(), func(i int) (value.Value, error) { return f.Call(long(i), value.Nil) })
 }
 
 func vectorRef(_ *vm.Thread, args []value.Value) (value.Value, error) {
