@@ -22,6 +22,7 @@ func comparisonSlots() []vm.Slot {
 	}
 }
 
+//go:noinline
 func equality(wanted bool) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		if err := checkOperands(t, args); err != nil {
@@ -32,6 +33,8 @@ func equality(wanted bool) vm.Func {
 }
 
 // ordering makes the test of whether value.Compare gives from least to most.
+//
+//go:noinline
 func ordering(least, most int) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		if err := checkOperands(t, args); err != nil {

@@ -66,6 +66,8 @@ func stepping(name string, fast vm.Fast, op operation, help string) vm.Slot {
 }
 
 // unary describes a slot that takes only its subject.
+//
+//go:noinline
 func unary(name string, cost int, f function, help string) vm.Slot {
 	return vm.Slot{
 		Signature: bytecode.Signature{Name: name, Group: "pure", Subject: bytecode.Resolved},

@@ -10,35 +10,44 @@ import (
 )
 
 func declareChar(c *catalogue) {
-	class := func(holds func(rune) bool) vm.Func {
-		return test(func(v value.Value) bool { return holds(code(v)) })
-	}
-	mapping := func(f func(rune) rune) vm.Func {
-		return pure(func(args []value.Value) value.Value { return value.Char(f(code(args[0]))) })
-	}
 	c.add("Char",
 		row{"->int", "c:char", "Gives the code point.", floatToInt},
 		row{"from-int", "n:int", "Gives the character of a code point.", charFromInt},
-		row{"alphabetic?", "c:char", "Tests for an ASCII letter.", class(isLetter)},
-		row{"numeric?", "c:char", "Tests for an ASCII digit.", class(isDigit)},
-		row{"upper-case?", "c:char", "Tests for an upper-case ASCII letter.", class(isUpper)},
-		row{"lower-case?", "c:char", "Tests for a lower-case ASCII letter.", class(isLower)},
-		row{"whitespace?", "c:char", "Tests for a space, a tab, LF, CR or FF.", class(isWhitespace)},
-		row{"upcase", "c:char", "Raises an ASCII letter.", mapping(text.UpperASCII)},
-		row{"downcase", "c:char", "Lowers an ASCII letter.", mapping(text.LowerASCII)},
+		row{"alphabetic?", "c:char", "Tests for an ASCII letter.", charTest(isLetter)},
+		row{"numeric?", "c:char", "Tests for an ASCII digit.", charTest(isDigit)},
+		row{"upper-case?", "c:char", "Tests for an upper-case ASCII letter.", charTest(isUpper)},
+		row{"lower-case?", "c:char", "Tests for a lower-case ASCII letter.", charTest(isLower)},
+		row{"whitespace?", "c:char", "Tests for a space, a tab, LF, CR or FF.", charTest(isWhitespace)},
+		row{"upcase", "c:char", "Raises an ASCII letter.", charMapping(text.UpperASCII)},
+		row{"downcase", "c:char", "Lowers an ASCII letter.", charMapping(text.LowerASCII)},
 	)
-	declareOrderings(c, "Char", "a:char b:char", func(_ *vm.Thread, a, b value.Value, ignoreCase bool) (int, error) {
-		if ignoreCase {
-			return cmp.Compare(text.LowerASCII(code(a)), text.LowerASCII(code(b))), nil
-		}
-		return cmp.Compare(code(a), code(b)), nil
-	})
+	declareOrderings(c, "Char", "a:char b:char", compareChars)
 }
 
+//go:noinline
+func charTest(holds func(rune) bool) vm.Func {
+	return func(_ *vm.Thread, args []value.Value) (value.Value, error) {
+		return value.Bool(holds(code(args[0]))), nil
+	}
+}
+
+//go:noinline
+func charMapping(f func(rune) rune) vm.Func {
+	return func(_ *vm.Thread, args []value.Value) (value.Value, error) {
+		return value.Char(f(code(args[0]))), nil
+	}
+}
+
+// ordering is a test of whether comparing two values gives from least to most.
+type ordering struct {
+	least, most int
+	ignoreCase  bool
+}
+
+func (o ordering) admits(sign int) value.Value { return value.Bool(sign >= o.least && sign <= o.most) }
+
 // declareOrderings declares =?, <? and so on, and the same with ci in front.
-func declareOrderings(c *catalogue, class, usage string,
-	compare func(t *vm.Thread, a, b value.Value, ignoreCase bool) (int, error),
-) {
+func declareOrderings(c *catalogue, class, usage string, compare func(ordering) vm.Func) {
 	for _, o := range [...]struct {
 		name, help  string
 		least, most int
@@ -47,16 +56,20 @@ func declareOrderings(c *catalogue, class, usage string,
 		{">?", "Tests whether a comes after b", 1, 1}, {"<=?", "Tests whether a comes no later than b", -1, 0},
 		{">=?", "Tests whether a comes no earlier than b", 0, 1},
 	} {
-		run := func(ignoreCase bool) vm.Func {
-			return func(t *vm.Thread, args []value.Value) (value.Value, error) {
-				sign, err := compare(t, args[0], args[1], ignoreCase)
-				return value.Bool(sign >= o.least && sign <= o.most), err
-			}
-		}
 		c.add(class,
-			row{o.name, usage, o.help + ".", run(false)},
-			row{"ci" + o.name, usage, o.help + ", ignoring ASCII case.", run(true)},
+			row{o.name, usage, o.help + ".", compare(ordering{o.least, o.most, false})},
+			row{"ci" + o.name, usage, o.help + ", ignoring ASCII case.", compare(ordering{o.least, o.most, true})},
 		)
+	}
+}
+
+func compareChars(o ordering) vm.Func {
+	return func(_ *vm.Thread, args []value.Value) (value.Value, error) {
+		a, b := code(args[0]), code(args[1])
+		if o.ignoreCase {
+			a, b = text.LowerASCII(a), text.LowerASCII(b)
+		}
+		return o.admits(cmp.Compare(a, b)), nil
 	}
 }
 

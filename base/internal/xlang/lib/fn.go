@@ -57,6 +57,8 @@ func until(t *vm.Thread, args []value.Value) (value.Value, error) {
 type combination func(t *vm.Thread, given, args []value.Value) (value.Value, error)
 
 // combinator makes a slot that gives a function of that many arguments.
+//
+//go:noinline
 func combinator(arity int, body combination) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		given, err := vectorOf(t, args)
@@ -73,6 +75,7 @@ func combinator(arity int, body combination) vm.Func {
 
 func constant(_ *vm.Thread, given, _ []value.Value) (value.Value, error) { return given[0], nil }
 
+//go:noinline
 func chain(first, second int) combination {
 	return func(t *vm.Thread, given, args []value.Value) (value.Value, error) {
 		x, err := t.Call(given[first], args[0])

@@ -11,8 +11,8 @@ func declareListOrder(c *catalogue) {
 	c.add("List",
 		row{"index-of", "x sequence", "Gives the index of the first element that is equal? to x, or nil.", indexOf},
 		row{"includes?", "x sequence", "Tests whether an element is equal? to x.", includes},
-		row{"min", "list", "Gives the smallest element.", extremeElement(less)},
-		row{"max", "list", "Gives the largest element.", extremeElement(greater)},
+		row{"min", "list", "Gives the smallest element.", least.element},
+		row{"max", "list", "Gives the largest element.", greatest.element},
 		row{"sort", "before? sequence", "Sorts, keeping the order of equals.", sort},
 		row{"sort-by", "f sequence", "Sorts by the keys that f gives, keeping the order of equals.", sortBy},
 		row{"uniq", "list", "Keeps the first of each run of equal? neighbours.", uniq},
@@ -40,21 +40,21 @@ func includes(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return value.Bool(!index.IsNil()), err
 }
 
-func extremeElement(beats relation) vm.Func {
-	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
-		c := over(t, args[0])
-		seed, err := seeded(&c)
-		if err != nil {
-			return value.Nil, err
-		}
-		best := hold(t, seed)
-		for item := range c.all() {
-			if best.Value, err = better(t, beats, item, best.Value); err != nil {
-				return value.Nil, err
-			}
-		}
-		return best.Value, c.err
+func (e extreme) element(t *vm.Thread, args []value.Value) (value.Value, error) {
+	c := over(t, args[0])
+	seed, err := seeded(&c)
+	if err != nil {
+		return value.Nil, err
 	}
+	best := hold(t, seed)
+	for item := range c.all() {
+		if wins, err := e.beats(t, item, best.Value); err != nil {
+			return value.Nil, err
+		} else if wins {
+			best.Value = item
+		}
+	}
+	return best.Value, c.err
 }
 
 func sort(t *vm.Thread, args []value.Value) (value.Value, error) {

@@ -3,7 +3,6 @@ package lib
 import (
 	"math"
 
-	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -18,11 +17,11 @@ func declareNum(c *catalogue) {
 		row{"dec", "n", "Subtracts 1.", byOne(minus)},
 		row{"negate", "n", "Changes the sign.", minus.binary},
 		row{"abs", "n:number", "Gives the magnitude.", abs},
-		row{"min", "a b…", "Gives the smallest argument.", extremeArgument(less)},
-		row{"max", "a b…", "Gives the largest argument.", extremeArgument(greater)},
+		row{"min", "a b…", "Gives the smallest argument.", least.of},
+		row{"max", "a b…", "Gives the largest argument.", greatest.of},
 		row{"clamp", "low high n", "Limits n to a closed range.", clamp},
-		row{"min-by", "f a b", "Gives a if its key is smaller, and otherwise b.", chooseBy(less)},
-		row{"max-by", "f a b", "Gives a if its key is larger, and otherwise b.", chooseBy(greater)},
+		row{"min-by", "f a b", "Gives a if its key is smaller, and otherwise b.", least.by},
+		row{"max-by", "f a b", "Gives a if its key is larger, and otherwise b.", greatest.by},
 		row{"zero?", "n:number", "Tests for zero.", sign(0)},
 		row{"positive?", "n:number", "Tests for a number above zero.", sign(1)},
 		row{"negative?", "n:number", "Tests for a number below zero.", sign(-1)},
@@ -55,49 +54,56 @@ func abs(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return args[0], nil
 }
 
-// better returns the candidate if it beats the best so far, and otherwise that.
-func better(t *vm.Thread, beats relation, candidate, best value.Value) (value.Value, error) {
-	wins, err := beats(t, candidate, best)
-	if object.Truth(wins) {
-		return candidate, err
+// extreme is the end of the order that is looked for.
+type extreme bool
+
+const least, greatest extreme = false, true
+
+// beats reports whether a is further toward that end than b.
+func (e extreme) beats(t *vm.Thread, a, b value.Value) (bool, error) {
+	if e == greatest {
+		a, b = b, a
 	}
-	return best, err
+	if a.IsLong() && b.IsLong() {
+		return a.Int64() < b.Int64(), nil
+	}
+	return isLess(t, a, b)
 }
 
-func extremeArgument(beats relation) vm.Func {
-	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
-		best, err := args[0], error(nil)
-		for i := 1; i < len(args) && err == nil; i++ {
-			best, err = better(t, beats, args[i], best)
+// of gives the first of its arguments that no other beats.
+func (e extreme) of(t *vm.Thread, args []value.Value) (value.Value, error) {
+	best := args[0]
+	for _, candidate := range args[1:] {
+		if wins, err := e.beats(t, candidate, best); err != nil {
+			return value.Nil, err
+		} else if wins {
+			best = candidate
 		}
-		return best, err
 	}
+	return best, nil
 }
 
 func clamp(t *vm.Thread, args []value.Value) (value.Value, error) {
-	n, err := better(t, less, args[1], args[2])
+	n, err := least.of(t, []value.Value{args[2], args[1]})
 	if err != nil {
 		return value.Nil, err
 	}
-	return better(t, greater, args[0], n)
+	return greatest.of(t, []value.Value{n, args[0]})
 }
 
-func chooseBy(beats relation) vm.Func {
-	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
-		var keys [2]value.Value
-		for i := range keys {
-			var err error
-			if keys[i], err = t.Call(args[0], args[1+i]); err != nil {
-				return value.Nil, err
-			}
-			t.Keep(keys[i])
+func (e extreme) by(t *vm.Thread, args []value.Value) (_ value.Value, err error) {
+	var keys [2]value.Value
+	for i := range keys {
+		if keys[i], err = t.Call(args[0], args[1+i]); err != nil {
+			return value.Nil, err
 		}
-		wins, err := beats(t, keys[0], keys[1])
-		if object.Truth(wins) {
-			return args[1], err
-		}
-		return args[2], err
+		t.Keep(keys[i])
 	}
+	wins, err := e.beats(t, keys[0], keys[1])
+	if wins {
+		return args[1], err
+	}
+	return args[2], err
 }
 
 func quotient(t *vm.Thread, args []value.Value) (value.Value, error) {

@@ -143,6 +143,8 @@ func appendStrings(t *vm.Thread, args []value.Value) (value.Value, error) {
 	const short = 1 << 16
 	if len(args) == 2 && size <= short {
 		return value.String(args[0].Str() + args[1].Str()), t.Alloc(size)
+	} else if joined, ok := text.ConcatShort(args); ok {
+		return value.String(joined), t.Alloc(size)
 	}
 	b := text.Builder{Meter: &t.Meter}
 	for i := 0; i < len(args) && b.Reserve(size-b.Len()); i++ {
@@ -211,18 +213,25 @@ func (u unit) make(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return text.Result(text.Repeat(&t.Meter, fill, args[0].Int64()))
 }
 
-func compareStrings(t *vm.Thread, a, b value.Value, ignoreCase bool) (int, error) {
-	x, y := a.Str(), b.Str()
-	if !ignoreCase {
-		return text.Compare(&t.Meter, x, y)
+func compareStrings(o ordering) vm.Func {
+	compare := text.Compare
+	if o.ignoreCase {
+		compare = compareIgnoringCase
 	}
-	for i := range min(len(x), len(y)) {
-		sign := cmp.Compare(text.LowerASCII(rune(x[i])), text.LowerASCII(rune(y[i])))
-		if err := t.Spend(1); sign != 0 || err != nil {
+	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
+		sign, err := compare(&t.Meter, args[0].Str(), args[1].Str())
+		return o.admits(sign), err
+	}
+}
+
+func compareIgnoringCase(m *value.Meter, a, b string) (int, error) {
+	for i := range min(len(a), len(b)) {
+		sign := cmp.Compare(text.LowerASCII(rune(a[i])), text.LowerASCII(rune(b[i])))
+		if err := m.Spend(1); sign != 0 || err != nil {
 			return sign, err
 		}
 	}
-	return cmp.Compare(len(x), len(y)), nil
+	return cmp.Compare(len(a), len(b)), nil
 }
 
 func contains(t *vm.Thread, args []value.Value) (value.Value, error) {
@@ -230,6 +239,7 @@ func contains(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return value.Bool(at >= 0), err
 }
 
+//go:noinline
 func affix(has func(s, part string) bool) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		if err := t.Scan(len(args[0].Str())); err != nil {
@@ -239,6 +249,7 @@ func affix(has func(s, part string) bool) vm.Func {
 	}
 }
 
+//go:noinline
 func (u unit) index(search func(m *value.Meter, s, part string) (int, error)) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		at, err := search(&t.Meter, args[1].Str(), args[0].Str())
@@ -261,12 +272,14 @@ func (u unit) reverse(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return text.Result(text.Reverse(&t.Meter, args[0].Str(), text.Unit(u)))
 }
 
+//go:noinline
 func recase(c text.Case) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		return text.Result(c.Text(&t.Meter, args[0].Str()))
 	}
 }
 
+//go:noinline
 func trim(side text.Side) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		return text.Result(text.Trim(&t.Meter, args[0].Str(), side, isWhitespace))
