@@ -1,6 +1,7 @@
 package lib
 
 import (
+	"cmp"
 	"hash/maphash"
 	"math"
 	"math/bits"
@@ -89,75 +90,99 @@ type set struct {
 	t *vm.Thread
 	// byContent is whether keys compare by equal? rather than eq?.
 	byContent bool
-	keys      []value.Value
-	// Once there are many keys, latest has the last one with each hash, and earlier the one before, counting from 1.
-	latest  map[uint64]int
-	earlier []int
-	seed    maphash.Seed
+	members   []member
+	// latest has the last member of each bucket, counting from 1. A few members have no buckets, and are all in one chain.
+	latest []int
+	seed   maphash.Seed
+}
+
+type member struct {
+	key  value.Value
+	hash uint64
+	// earlier is the member before it in its chain.
+	earlier int
 }
 
 const (
 	fewKeys = 8
+	// memberSize is the bytes for a member and a bucket.
+	memberSize = value.ValueSize + 3*8
 	// hashedParts is how much of a list or vector its hash depends on.
 	hashedParts = 256
 	hashCost    = 20
 )
 
 // find returns the number of a key, or -1. If add is set, a new key gets the next number, though -1 is returned.
-func (s *set) find(key value.Value, add bool) (int, error) {
-	if s.latest == nil && !s.byContent && len(key.Str()) <= vm.ShortText {
-		for i, known := range s.keys {
-			if known.Bits() == key.Bits() && (known == key || object.Eq(known, key)) {
-				return i, s.t.Spend(stepCost + i)
-			}
-		}
-	}
-	same := identical
+func (s *set) find(key value.Value, add bool) (_ int, err error) {
+	hash, candidate, same := key.Bits(), len(s.members), identical
 	if s.byContent {
 		same = equal
 	}
-	hash, err := s.hash(key)
-	candidate := len(s.keys)
 	if s.latest != nil {
-		candidate = s.latest[hash]
+		hash, err = s.hash(key)
+		candidate = *s.bucket(hash)
+	} else if err = s.t.Spend(stepCost + candidate); s.byContent && (object.IsNumber(key) || key.Pair() != nil) {
+		hash = 0 // of these, equal ones may differ in their bits
 	}
 	for candidate > 0 && err == nil {
-		var found bool
-		if found, err = same(s.t, s.keys[candidate-1], key); found {
-			return candidate - 1, err
+		// What shares a bucket depends on the seed, so only members of the same hash are charged for.
+		m := &s.members[candidate-1]
+		if m.hash == hash {
+			found := m.key == key && !key.IsDouble()
+			if !found {
+				found, err = same(s.t, m.key, key)
+			}
+			if found {
+				return candidate - 1, err
+			} else if err == nil {
+				err = s.t.Spend(stepCost)
+			}
 		}
-		if candidate--; s.latest != nil {
-			candidate = s.earlier[candidate]
-		}
-		if err == nil {
-			err = s.t.Spend(stepCost)
-		}
+		candidate = m.earlier
 	}
 	if !add || err != nil {
 		return -1, err
 	}
-	return -1, s.add(key, hash)
+	return -1, s.add(member{key: key, hash: hash})
 }
 
-func (s *set) add(key value.Value, hash uint64) error {
-	if s.keys = append(s.keys, key); s.latest != nil {
-		s.earlier = append(s.earlier, s.latest[hash])
-		s.latest[hash] = len(s.keys)
-	} else if keys := s.keys; len(keys) > fewKeys {
-		s.keys, s.latest, s.seed = nil, map[uint64]int{}, maphash.MakeSeed()
-		for _, key := range keys {
-			if _, err := s.find(key, true); err != nil {
-				return err
-			}
+func (s *set) bucket(hash uint64) *int { return &s.latest[hash&uint64(len(s.latest)-1)] }
+
+func (s *set) add(m member) error {
+	if s.members == nil {
+		s.members = make([]member, 0, 2*fewKeys)
+	}
+	if m.earlier = len(s.members); s.latest != nil {
+		last := s.bucket(m.hash)
+		m.earlier, *last = *last, len(s.members)+1
+	}
+	if s.members = append(s.members, m); len(s.members) > max(fewKeys, len(s.latest)-1) {
+		return s.grow()
+	}
+	return nil
+}
+
+// grow moves the members to more buckets.
+func (s *set) grow() (err error) {
+	members, hashed, room := s.members, s.latest != nil, max(2*len(s.latest), 4*fewKeys)
+	if err := s.t.Alloc(room * memberSize); err != nil {
+		return err
+	}
+	if s.members, s.latest = make([]member, 0, room), make([]int, room); !hashed {
+		s.seed = maphash.MakeSeed()
+	}
+	for _, m := range members {
+		if !hashed {
+			m.hash, err = s.hash(m.key)
+		}
+		if err = cmp.Or(err, s.t.Spend(stepCost), s.add(m)); err != nil {
+			return err
 		}
 	}
-	return s.t.Alloc(object.Size)
+	return nil
 }
 
 func (s *set) hash(key value.Value) (uint64, error) {
-	if s.latest == nil {
-		return 0, nil
-	}
 	parts := hashedParts
 	return s.hashPart(key, &parts)
 }
