@@ -1,6 +1,8 @@
 package lib
 
 import (
+	"slices"
+
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
@@ -35,26 +37,56 @@ func declareAssoc(c *catalogue) {
 
 var errNotAlist = &fault{"type", "not an alist"}
 
+// passOthers passes the entries at the front of an association list whose keys differ from the key in their bits, or in
+// their text if that is given. It stops at anything that is no entry, and counts those that it has passed.
+func passOthers(t *vm.Thread, key value.Value, text string, alist value.Value) (rest value.Value, passed int, _ error) {
+	const batch = 256
+	for {
+		n := 0
+		for p := alist.Pair(); p != nil && n < batch; p, n = alist.Pair(), n+1 {
+			entry := p.First.Pair()
+			if entry == nil || entry.First.Bits() == key.Bits() && (text == "" || value.SameText(entry.First.Str(), text)) {
+				break
+			}
+			alist = p.Rest
+		}
+		if err := t.Spend(n * vm.LookupCost); err != nil || n < batch {
+			return alist, passed + n, err
+		}
+		passed += n
+	}
+}
+
+// linkOf returns the first pair of an association list whose entry has a key that is eq?, or nil, and its index.
+func linkOf(t *vm.Thread, key, alist value.Value) (*value.Pair, int, error) {
+	for index := 0; ; index++ {
+		rest, passed, err := passOthers(t, key, "", alist)
+		if err != nil || rest.IsNil() {
+			return nil, 0, err
+		}
+		link := rest.Pair()
+		if index += passed; link == nil {
+			return nil, 0, errNotAlist
+		}
+		// A long symbol takes time to compare.
+		if err := t.Spend(vm.LookupCost + len(key.Str())/vm.ShortText); err != nil {
+			return nil, 0, err
+		} else if entry := link.First.Pair(); entry == nil {
+			return nil, 0, errNotAlist
+		} else if object.Eq(entry.First, key) {
+			return link, index, nil
+		}
+		alist = link.Rest
+	}
+}
+
 // entryOf returns the first entry whose key is eq?, or nil.
 func entryOf(t *vm.Thread, key, alist value.Value) (*value.Pair, error) {
-	// A long symbol takes time to compare.
-	cost := vm.LookupCost + len(key.Str())/vm.ShortText
-	for p := alist.Pair(); p != nil; p = alist.Pair() {
-		entry := p.First.Pair()
-		if err := t.Spend(cost); err != nil {
-			return nil, err
-		} else if entry == nil {
-			return nil, errNotAlist
-		}
-		if entry.First.Bits() == key.Bits() && object.Eq(entry.First, key) {
-			return entry, nil
-		}
-		alist = p.Rest
+	link, _, err := linkOf(t, key, alist)
+	if link == nil {
+		return nil, err
 	}
-	if !alist.IsNil() {
-		return nil, errNotAlist
-	}
-	return nil, nil
+	return link.First.Pair(), nil
 }
 
 func valueOr(t *vm.Thread, absent, key, alist value.Value) (value.Value, error) {
@@ -80,18 +112,23 @@ func assocHas(t *vm.Thread, args []value.Value) (value.Value, error) {
 
 //go:noinline
 func assocEntry(same func(t *vm.Thread, a, b value.Value) (bool, error)) vm.Func {
-	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
+	return func(t *vm.Thread, args []value.Value) (_ value.Value, err error) {
 		key, entries := args[0], over(t, args[1])
-		for entry := range entries.all() {
-			if p := entry.Pair(); p == nil {
-				return value.Nil, errNotAlist
-			} else if !unlike(key, p.First) {
-				if found, err := same(t, key, p.First); found || err != nil {
-					return entry, err
+		for text := key.Str(); ; {
+			if text != "" && len(text) <= vm.ShortText {
+				if entries.rest, _, err = passOthers(t, key, text, entries.rest); err != nil {
+					return value.Nil, err
 				}
 			}
+			entry, more := entries.next()
+			if !more {
+				return value.Nil, entries.err
+			} else if entry.Pair() == nil {
+				return value.Nil, errNotAlist
+			} else if found, err := same(t, key, entry.Pair().First); found || err != nil {
+				return entry, err
+			}
 		}
-		return value.Nil, entries.err
 	}
 }
 
@@ -103,28 +140,22 @@ func without(t *vm.Thread, front, key, alist value.Value) (value.Value, error) {
 	if !front.IsNil() {
 		kept = append(kept, front)
 	}
-	shared, cost := alist, stepCost+len(key.Str())/vm.ShortText
-	for p := alist.Pair(); p != nil; p = alist.Pair() {
-		entry := p.First.Pair()
-		if err := t.Spend(cost); err != nil {
+	for {
+		link, index, err := linkOf(t, key, alist)
+		if link != nil {
+			err = t.Alloc(index * value.PairSize)
+		}
+		if err != nil {
 			return value.Nil, err
-		} else if entry == nil {
-			return value.Nil, errNotAlist
+		} else if link == nil {
+			return value.List(kept, alist), nil
 		}
-		if alist = p.Rest; entry.First.Bits() == key.Bits() && object.Eq(entry.First, key) {
-			for q := shared.Pair(); q != p; q = q.Rest.Pair() {
-				if err := t.Alloc(value.PairSize); err != nil {
-					return value.Nil, err
-				}
-				kept = append(kept, q.First)
-			}
-			shared = alist
+		kept = slices.Grow(kept, index)
+		for p := alist.Pair(); p != link; p = p.Rest.Pair() {
+			kept = append(kept, p.First)
 		}
+		alist = link.Rest
 	}
-	if !alist.IsNil() {
-		return value.Nil, errNotAlist
-	}
-	return value.List(kept, shared), nil
 }
 
 func assocDel(t *vm.Thread, args []value.Value) (value.Value, error) {

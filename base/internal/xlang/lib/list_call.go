@@ -108,9 +108,10 @@ func forEach(t *vm.Thread, args []value.Value) (value.Value, error) {
 			return err
 		})
 	}
-	c := over(t, args[1])
+	c, visit := over(t, args[1]), t.Callback(f, 1)
+	defer visit.End()
 	for item := range c.all() {
-		if _, err := t.Call(f, item); err != nil {
+		if _, err := visit.Call(item, value.Nil); err != nil {
 			return value.Nil, err
 		}
 	}

@@ -61,22 +61,27 @@ func (s *sorter) sort(places, spare []int) error {
 	if err := s.sort(spare[half:], places[half:]); err != nil {
 		return err
 	}
-	return s.merge(places, spare[:half], spare[half:])
+	return s.merge(places, spare, half)
 }
 
-func (s *sorter) merge(out, left, right []int) error {
-	for ; len(left) > 0 && len(right) > 0; out = out[1:] {
-		overtakes, err := s.precedes(s.keys[right[0]], s.keys[left[0]])
-		switch {
-		case err != nil:
+// merge merges the two sorted parts of from.
+func (s *sorter) merge(out, from []int, half int) error {
+	left, right := 0, half
+	for left < half && right < len(from) {
+		overtakes, err := s.precedes(s.keys[from[right]], s.keys[from[left]])
+		if err != nil {
 			return err
-		case overtakes:
-			out[0], right = right[0], right[1:]
-		default:
-			out[0], left = left[0], left[1:]
 		}
+		// This compiles without a branch on the answer, which cannot be predicted.
+		takeRight := 0
+		if overtakes {
+			takeRight = 1
+		}
+		out[left+right-half] = from[left+(right-left)&-takeRight]
+		left, right = left+1-takeRight, right+takeRight
 	}
-	copy(out[copy(out, left):], right)
+	copy(out[left+right-half:], from[left:half])
+	copy(out[right:], from[right:])
 	return nil
 }
 

@@ -1,6 +1,8 @@
 package lib
 
 import (
+	"slices"
+
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/vm"
 )
@@ -22,22 +24,20 @@ func declareVector(c *catalogue) {
 	)
 }
 
-// build makes a vector of n elements.
-func build(t *vm.Thread, n int64, element func(index int) (value.Value, error)) (value.Value, error) {
-	if n < 0 {
-		return value.Nil, &fault{"value", "negative length"}
+// blank is newVector for a length that a script has given.
+func blank(t *vm.Thread, length value.Value) (*value.Vector, error) {
+	if length.Int64() < 0 {
+		return nil, &fault{"value", "negative length"}
 	}
-	v, err := newVector(t, n)
-	for i := 0; err == nil && i < len(v.Items); i++ {
-		if v.Items[i], err = element(i); err == nil {
-			err = t.Spend(1)
-		}
-	}
-	return value.OfVector(v), err
+	return newVector(t, length.Int64())
 }
 
 func vectorOf(t *vm.Thread, args []value.Value) (value.Value, error) {
-	return build(t, int64(len(args)), func(i int) (value.Value, error) { return args[i], nil })
+	v, err := newVector(t, int64(len(args)))
+	if err == nil {
+		copy(v.Items, args)
+	}
+	return value.OfVector(v), err
 }
 
 func vectorFromList(t *vm.Thread, args []value.Value) (value.Value, error) {
@@ -46,14 +46,33 @@ func vectorFromList(t *vm.Thread, args []value.Value) (value.Value, error) {
 }
 
 func vectorMake(t *vm.Thread, args []value.Value) (value.Value, error) {
-	x := args[1]
-	return build(t, args[0].Int64(), func(int) (value.Value, error) { return x, nil })
+	v, err := blank(t, args[0])
+	if err != nil {
+		return value.Nil, err
+	}
+	for part := range slices.Chunk(v.Items, pollEvery) {
+		if err := t.Spend(len(part)); err != nil {
+			return value.Nil, err
+		}
+		part[0] = args[1]
+		for filled := 1; filled < len(part); {
+			filled += copy(part[filled:], part[:filled])
+		}
+	}
+	return value.OfVector(v), nil
 }
 
 func vectorBuild(t *vm.Thread, args []value.Value) (value.Value, error) {
+	v, err := blank(t, args[0])
+	if err != nil {
+		return value.Nil, err
+	}
 	f := t.Callback(args[1], 1)
 	defer f.End()
-	return build(t, args[0].Int64(), func(i int) (value.Value, error) { return f.Call(long(i), value.Nil) })
+	for i := 0; i < len(v.Items) && err == nil; i++ {
+		v.Items[i], err = f.Call(long(i), value.Nil)
+	}
+	return value.OfVector(v), err
 }
 
 func vectorRef(_ *vm.Thread, args []value.Value) (value.Value, error) {
