@@ -1,7 +1,6 @@
 package value
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"strconv"
@@ -118,8 +117,11 @@ func roundDecimal(v Value, r Rounding) Value {
 	}
 	unit := powersOfTen[scale]
 	whole, rest := v.Int64()/unit, v.Int64()%unit
-	return NarrowDecimal(whole+r.step(cmp.Compare(rest, 0), cmp.Compare(2*max(rest, -rest), unit), whole&1 != 0), 0)
+	return NarrowDecimal(whole+r.step(signOf(rest), signOf(2*max(rest, -rest)-unit), whole&1 != 0), 0)
 }
+
+// signOf is -1, 0 or 1. It has no branch, since the digits that rounding drops cannot be predicted.
+func signOf(n int64) int { return int(n>>63 | int64(uint64(-n)>>63)) }
 
 // exactRatio returns two doubles whose quotient is exactly the narrow number v.
 func (v Value) exactRatio() (coefficient, unit float64, ok bool) {
