@@ -16,8 +16,8 @@ func declareFn(c *catalogue) {
 		row{"default-to", "default x", "Gives x, unless it is nil.", pure(defaultTo)},
 		row{"until", "done? f x", "Applies f to x until done? holds.", until},
 		row{"const", "x", "Makes a function that always gives x.", combinator(0, constant)},
-		row{"compose", "f g", "Makes a function that runs g and then f.", combinator(1, chain(1, 0))},
-		row{"pipe", "f g", "Makes a function that runs f and then g.", combinator(1, chain(0, 1))},
+		row{"compose", "f g", "Makes a function that runs g and then f.", compose},
+		row{"pipe", "f g", "Makes a function that runs f and then g.", pipe},
 		row{"curry", "f a", "Fixes the first of two arguments.", combinator(1, partial)},
 		row{"partial", "f a…", "Fixes the leading arguments.", combinator(many, partial)},
 		row{"flip", "f", "Exchanges a function's two arguments.", combinator(2, flip)},
@@ -75,15 +75,51 @@ func combinator(arity int, body combination) vm.Func {
 
 func constant(_ *vm.Thread, given, _ []value.Value) (value.Value, error) { return given[0], nil }
 
-//go:noinline
-func chain(first, second int) combination {
-	return func(t *vm.Thread, given, args []value.Value) (value.Value, error) {
-		x, err := t.Call(given[first], args[0])
-		if err != nil {
+// chain is functions of one argument, each of which is given the result of the one before.
+type chain struct {
+	value.Header
+	links []value.Value
+}
+
+// Measure implements value.Object.
+func (c *chain) Measure(s *value.Sizer) {
+	s.Bytes(len(c.links) * value.ValueSize)
+	object.MeasureSmall(s, c.links...)
+}
+
+func (c *chain) run(t *vm.Thread, args []value.Value) (x value.Value, err error) {
+	t.Keep(value.Of(c))
+	x, last := args[0], len(c.links)-1
+	for _, f := range c.links[:last] {
+		if x, err = t.Call(f, x); err != nil {
 			return value.Nil, err
 		}
-		return t.TailCall(given[second], x)
 	}
+	return t.TailCall(c.links[last], x)
+}
+
+// linksOf returns the links of a short chain, so that a longer one need not call it, or else only f.
+func linksOf(f value.Value) []value.Value {
+	const short = 16
+	if p, ok := value.As[*object.Primitive](f); ok {
+		if c, ok := value.As[*chain](p.Held); ok && len(c.links) < short {
+			return c.links
+		}
+	}
+	return []value.Value{f}
+}
+
+func pipe(t *vm.Thread, args []value.Value) (value.Value, error) {
+	first, second := linksOf(args[0]), linksOf(args[1])
+	if err := t.Alloc(object.Size + (len(first)+len(second))*value.ValueSize); err != nil {
+		return value.Nil, err
+	}
+	c := &chain{links: slices.Concat(first, second)}
+	return object.NewFunction(t, 1, 1, value.Of(c), c.run)
+}
+
+func compose(t *vm.Thread, args []value.Value) (value.Value, error) {
+	return pipe(t, []value.Value{args[1], args[0]})
 }
 
 func partial(t *vm.Thread, given, args []value.Value) (value.Value, error) {

@@ -18,7 +18,8 @@ type Primitive struct {
 	Base *Base
 	// native marks a handler that prints what the printer would without it.
 	native bool
-	held   value.Value
+	// Held is what NewFunction was given.
+	Held value.Value
 }
 
 // Builtin implements Typed.
@@ -27,7 +28,7 @@ func (p *Primitive) Builtin() Builtin { return p.Kind }
 // Measure implements value.Object.
 func (p *Primitive) Measure(s *value.Sizer) {
 	s.Bytes(functionSize)
-	if s.Add(p.held); p.Base != nil {
+	if s.Add(p.Held); p.Base != nil {
 		s.Add(value.Of(p.Base))
 	}
 }
@@ -67,7 +68,7 @@ func NewFunction(t *vm.Thread, least, most int, held value.Value, code vm.Func) 
 	f := &struct {
 		Primitive
 		slot vm.Slot
-	}{Primitive{Kind: ProcedureType, Base: Current(t), held: held}, vm.Slot{Func: code}}
+	}{Primitive{Kind: ProcedureType, Base: Current(t), Held: held}, vm.Slot{Func: code}}
 	f.Slot, f.slot.Min, f.slot.Max = &f.slot, least, most
 	return value.Of(&f.Primitive), t.Alloc(functionSize)
 }
