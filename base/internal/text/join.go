@@ -17,6 +17,7 @@ func JoinValues(m *value.Meter, selections []value.Value, separator string) (str
 	j := Joiner{Builder: Builder{Meter: m}, Separator: separator}
 	for j.Pass() {
 		for _, selection := range selections {
+			j.Spend(2 * selection.Count())
 			if err := selection.Resolved(m, j.value); err != nil {
 				return "", err
 			}
@@ -119,6 +120,5 @@ func (j *Joiner) value(v value.Value) (err error) {
 		}
 		j.Piece(s)
 	}
-	j.Spend(2)
 	return j.err
 }
