@@ -188,14 +188,19 @@ func Trim(m *value.Meter, s string, side Side, strip func(rune) bool) (string, e
 
 // Reverse returns the Bytes or the CodePoints of s in the opposite order.
 func Reverse(m *value.Meter, s string, unit Unit) (string, error) {
+	var room [short + utf8.UTFMax]byte
 	b := Builder{Meter: m}
-	for b.Reserve(len(s)); s != "" && b.Spend(3); {
-		size := 1
-		if unit != Bytes {
-			_, size = utf8.DecodeLastRuneInString(s)
+	for b.Reserve(len(s)); s != "" && b.Spend(3*min(len(s), short)); {
+		reversed := room[:0]
+		for s != "" && len(reversed) < short {
+			if last := len(s) - 1; unit == Bytes || s[last] < utf8.RuneSelf {
+				reversed, s = append(reversed, s[last]), s[:last]
+			} else {
+				_, size := utf8.DecodeLastRuneInString(s)
+				reversed, s = append(reversed, s[len(s)-size:]...), s[:len(s)-size]
+			}
 		}
-		b.Add(s[len(s)-size:])
-		s = s[:len(s)-size]
+		_, _ = b.Write(reversed) // the error is kept
 	}
 	return b.Text()
 }
