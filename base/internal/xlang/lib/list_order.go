@@ -48,10 +48,8 @@ func (e extreme) element(t *vm.Thread, args []value.Value) (value.Value, error) 
 	}
 	best := hold(t, seed)
 	for item := range c.all() {
-		if wins, err := e.beats(t, item, best.Value); err != nil {
+		if best.Value, err = e.of(t, []value.Value{best.Value, item}); err != nil {
 			return value.Nil, err
-		} else if wins {
-			best.Value = item
 		}
 	}
 	return best.Value, c.err

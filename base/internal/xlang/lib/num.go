@@ -64,9 +64,6 @@ func (e extreme) beats(t *vm.Thread, a, b value.Value) (bool, error) {
 	if e == greatest {
 		a, b = b, a
 	}
-	if a.IsLong() && b.IsLong() {
-		return a.Int64() < b.Int64(), nil
-	}
 	return isLess(t, a, b)
 }
 
@@ -74,7 +71,11 @@ func (e extreme) beats(t *vm.Thread, a, b value.Value) (bool, error) {
 func (e extreme) of(t *vm.Thread, args []value.Value) (value.Value, error) {
 	best := args[0]
 	for _, candidate := range args[1:] {
-		if wins, err := e.beats(t, candidate, best); err != nil {
+		if candidate.IsLong() && best.IsLong() {
+			if extreme(candidate.Int64() > best.Int64()) == e {
+				best = candidate
+			}
+		} else if wins, err := e.beats(t, candidate, best); err != nil {
 			return value.Nil, err
 		} else if wins {
 			best = candidate
