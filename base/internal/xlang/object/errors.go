@@ -54,7 +54,11 @@ func Fail(kind, message string) error {
 
 // Caught returns what a guard sees of a failure: the value that was raised, or else an engine error.
 func Caught(t *vm.Thread, failure error) (value.Value, error) {
-	if raised, ok := errors.AsType[*vm.Raised](failure); ok {
+	cause := failure
+	if placed, ok := failure.(*vm.Error); ok { //nolint:errorlint // the common case, without a search
+		cause = placed.Err
+	}
+	if raised, ok := errors.AsType[*vm.Raised](cause); ok {
 		return raised.Value, t.Alloc(Size)
 	}
 	message := failure.Error()
