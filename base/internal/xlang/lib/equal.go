@@ -121,7 +121,7 @@ func (s *set) find(key value.Value, add bool) (_ int, err error) {
 	if s.latest != nil {
 		hash, err = s.hash(key)
 		candidate = *s.bucket(hash)
-	} else if err = s.t.Spend(stepCost + candidate); s.byContent && (object.IsNumber(key) || key.Pair() != nil) {
+	} else if err = s.t.Spend(stepCost + candidate); s.byContent && (isNumeric(key) || key.Pair() != nil) {
 		hash = 0 // of these, equal ones may differ in their bits
 	}
 	for candidate > 0 && err == nil {
@@ -150,7 +150,7 @@ func (s *set) bucket(hash uint64) *int { return &s.latest[hash&uint64(len(s.late
 
 func (s *set) add(m member) error {
 	if s.members == nil {
-		s.members = make([]member, 0, 2*fewKeys)
+		s.members = make([]member, 0, fewKeys+1)
 	}
 	if m.earlier = len(s.members); s.latest != nil {
 		last := s.bucket(m.hash)
