@@ -50,13 +50,13 @@ func vectorMake(t *vm.Thread, args []value.Value) (value.Value, error) {
 	if err != nil {
 		return value.Nil, err
 	}
+	x := args[1]
 	for part := range slices.Chunk(v.Items, pollEvery) {
 		if err := t.Spend(len(part)); err != nil {
 			return value.Nil, err
 		}
-		part[0] = args[1]
-		for filled := 1; filled < len(part); {
-			filled += copy(part[filled:], part[:filled])
+		for i := range part {
+			part[i] = x
 		}
 	}
 	return value.OfVector(v), nil
