@@ -24,7 +24,7 @@ func direct(f any, general Func) Func {
 
 // wholes and reals are for arithmetic, which is so quick that any step on the way to it shows.
 //
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func wholes[N int | int64](f any, general Func) Func {
 	switch f := f.(type) {
 	case func(N) N:
@@ -47,7 +47,7 @@ func wholes[N int | int64](f any, general Func) Func {
 
 func fits[N int | int64](v Value) bool { return v.IsWhole() && int64(N(v.Int64())) == v.Int64() }
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func reals(f any, general Func) Func {
 	switch f := f.(type) {
 	case func(float64) float64:

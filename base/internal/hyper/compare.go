@@ -22,7 +22,7 @@ func comparisonSlots() []vm.Slot {
 	}
 }
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func equality(wanted bool) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		if err := checkOperands(t, args); err != nil {
@@ -34,7 +34,7 @@ func equality(wanted bool) vm.Func {
 
 // ordering makes the test of whether value.Compare gives from least to most.
 //
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func ordering(least, most int) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		if err := checkOperands(t, args); err != nil {

@@ -117,7 +117,7 @@ func step(op operation) vm.Func {
 
 // extreme picks the first operand that no other is beyond, in the direction of sign. A NaN wins wherever it stands.
 //
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func extreme(sign int) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		best, err := firstOperand(args)

@@ -67,7 +67,7 @@ func stepping(name string, fast vm.Fast, op operation, help string) vm.Slot {
 
 // unary describes a slot that takes only its subject.
 //
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func unary(name string, cost int, f function, help string) vm.Slot {
 	return vm.Slot{
 		Signature: bytecode.Signature{Name: name, Group: "pure", Subject: bytecode.Resolved},

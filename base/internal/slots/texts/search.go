@@ -9,7 +9,7 @@ import (
 
 type test func(m *value.Meter, s, part string) (bool, error)
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func asking(f test) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		if args[0].OrNil().IsNil() {

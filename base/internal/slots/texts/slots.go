@@ -77,7 +77,7 @@ func keeping(slot vm.Slot) vm.Slot {
 
 type change func(m *value.Meter, s string) (string, error)
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func changing(f change) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		s, err := subject(t, args)

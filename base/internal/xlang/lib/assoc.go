@@ -110,7 +110,7 @@ func assocHas(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return value.Bool(entry != nil), err
 }
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func assocEntry(same func(t *vm.Thread, a, b value.Value) (bool, error)) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (_ value.Value, err error) {
 		key, entries := args[0], over(t, args[1])

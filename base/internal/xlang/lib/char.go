@@ -24,14 +24,14 @@ func declareChar(c *catalogue) {
 	declareOrderings(c, "Char", "a:char b:char", compareChars)
 }
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func charTest(holds func(rune) bool) vm.Func {
 	return func(_ *vm.Thread, args []value.Value) (value.Value, error) {
 		return value.Bool(holds(code(args[0]))), nil
 	}
 }
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func charMapping(f func(rune) rune) vm.Func {
 	return func(_ *vm.Thread, args []value.Value) (value.Value, error) {
 		return value.Char(f(code(args[0]))), nil

@@ -58,7 +58,7 @@ type combination func(t *vm.Thread, given, args []value.Value) (value.Value, err
 
 // combinator makes a slot that gives a function of that many arguments.
 //
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func combinator(arity int, body combination) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		given, err := vectorOf(t, args)

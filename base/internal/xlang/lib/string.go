@@ -239,7 +239,7 @@ func contains(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return value.Bool(at >= 0), err
 }
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func affix(has func(s, part string) bool) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		if err := t.Scan(len(args[0].Str())); err != nil {
@@ -249,7 +249,7 @@ func affix(has func(s, part string) bool) vm.Func {
 	}
 }
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func (u unit) index(search func(m *value.Meter, s, part string) (int, error)) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		at, err := search(&t.Meter, args[1].Str(), args[0].Str())
@@ -272,14 +272,14 @@ func (u unit) reverse(t *vm.Thread, args []value.Value) (value.Value, error) {
 	return text.Result(text.Reverse(&t.Meter, args[0].Str(), text.Unit(u)))
 }
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func recase(c text.Case) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		return text.Result(c.Text(&t.Meter, args[0].Str()))
 	}
 }
 
-//go:noinline
+//go:noinline // or Go would inline nothing into the closure
 func trim(side text.Side) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		return text.Result(text.Trim(&t.Meter, args[0].Str(), side, isWhitespace))
