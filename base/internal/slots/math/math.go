@@ -116,20 +116,13 @@ func step(op operation) vm.Func {
 }
 
 // extreme picks the first operand that no other is beyond, in the direction of sign. A NaN wins wherever it stands.
-//
-//go:noinline // or Go would inline nothing into the closure
 func extreme(sign int) vm.Func {
 	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
 		best, err := firstOperand(args)
 		for i := 1; i < len(args) && err == nil; i++ {
-			v, order := args[i], 0
-			if v.IsWhole() && best.IsWhole() {
-				order = cmp.Compare(v.Int64(), best.Int64())
-			} else if order, err = compare(t, v, best); isNaN(best) {
-				continue
-			}
-			if order == sign || isNaN(v) {
-				best = v
+			var order int
+			if order, err = compare(t, args[i], best); !isNaN(best) && (order == sign || isNaN(args[i])) {
+				best = args[i]
 			}
 		}
 		return best, err
