@@ -233,7 +233,9 @@ func (v *verifier) capability(f *bytecode.Function, pc int) string {
 	return ""
 }
 
-func callsByName(slot string) bool { return slot == "signal" || slot == "execute" || slot == "try-signal" }
+func callsByName(slot string) bool {
+	return slot == "signal" || slot == "execute" || slot == "try-signal"
+}
 
 func fits(f *bytecode.Function, instr *bytecode.Instr, slot *bytecode.Signature) bool {
 	switch {
