@@ -36,7 +36,7 @@ const (
 	SetGlobal                   // global T := X0
 	Select                      // A := the selection of path X1 from node X0, with X2… for its inner expressions
 	Read                        // A := the value of the one node of that selection, or null; X1 null reads X0 itself
-	Walk                        // A := a cursor over that selection, or over X0 if that is a vector
+	Walk                        // A := an iterator over that selection, or if X1 is null over the selection X0
 	Next                        // A := the next item of the iterator X0, which is told X1; with none left, go to T
 	Copy                        // A := a copy of the node X0
 	Build                       // A := a new tree, made by the Plan X0 from X1…

@@ -58,6 +58,11 @@ func (f *Function) planOf(s *step) *plan {
 	return p
 }
 
+// canBuildInPlace reports whether nothing is copied after a node has been made, which the copy could then include.
+func (p *plan) canBuildInPlace() bool {
+	return p.nodes == len(p.parts) || len(p.parts) == 2 && p.parts[1].action == bytecode.PlanCopy
+}
+
 func (f *Function) constant(o bytecode.Operand) value.Value {
 	return f.Program.Portable.Constants[o.Index()]
 }
@@ -128,9 +133,9 @@ func (t *Thread) buildFrom(in *instr, r window) *instr {
 		}
 		return r.store(in, value.Match(root))
 	}
-	before := into.Len()
+	before, shape := into.Len(), into.Shape()
 	_, err := t.build(p, into)
-	if err == nil {
+	if into.SetShape(shape); err == nil {
 		err = t.Spend(AdoptCost + 2*(into.Len()-before))
 	}
 	if err != nil {

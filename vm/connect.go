@@ -29,7 +29,7 @@ func (s *selector) connect() {
 // on the jump.
 func (in *instr) stand(target instr) {
 	switch target.op {
-	case opJump, opLoopNext:
+	case opJump, opLoopNext, opLoopChild:
 		target.fuel += in.fuel
 	case opReturn, opReturnK:
 		target.fuel -= in.fuel

@@ -22,10 +22,10 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		found   *value.Node
 		callee  *Closure
 	)
-	// This never holds. On amd64 its few bytes keep the dispatch inside one cache line wherever the function is placed;
-	// across two, the loop is up to half as slow again.
+	// This never holds. On amd64 its bytes keep the dispatch, and the move before it, inside 32 aligned bytes, and so in
+	// one cache line wherever the function is placed. Across two, the loop is up to half as slow again.
 	if in == nil {
-		return x, fuel, nil
+		return x, fuel, errOperand
 	}
 	for {
 		switch in.op {
@@ -304,6 +304,15 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			t.Fuel, t.base = fuel, r.index(t)
 			in = t.buildFrom(in, r)
 			goto resume
+		case opNextChild:
+			if child, intact := r.at(in.b).ChildAfter(*r.at(in.a)); child != nil {
+				in = r.store(in, value.Match(child))
+				continue
+			} else if (intact || r.at(in.b).IsAbsent()) && fuel >= in.fuel {
+				*r.at(in.a) = value.Absent()
+				goto jump
+			}
+			fallthrough
 		case opNext, opNextK:
 			t.Fuel, t.base = fuel, r.index(t)
 			in = t.next(in, r)
@@ -344,6 +353,13 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			}
 			in = in.next()
 			continue
+		case opLoopChild:
+			if child, _ := r.at(in.b).ChildAfter(*r.at(in.a)); child != nil && fuel >= in.fuel {
+				*r.at(in.a) = value.Match(child)
+				in, fuel = in.target, fuel-in.fuel
+				continue
+			}
+			fallthrough
 		case opLoopNext:
 			if fuel <= in.fuel {
 				break
@@ -421,6 +437,14 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 				in = r.store(in, value.ChildrenOf(n))
 				continue
 			}
+		case opWalk:
+			if x = *r.at(in.b); x.ChildrenOf() != nil {
+				x = value.Stamped(x.ChildrenOf())
+			} else if !x.IsAbsent() {
+				break
+			}
+			in = r.store(in, x)
+			continue
 		case opRefer:
 			if n := r.at(in.b).Match(); n != nil {
 				in = r.store(in, value.Reference(n))
@@ -674,12 +698,14 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		continue
 
 	child:
-		if found != nil && in.mask != 0 {
+		if found != nil && in.mask == wantValue {
 			r.at(in.a).Set(found.Value())
 		} else if found == nil && in.fuel == 0 {
 			goto otherwise
-		} else if in.mask != 0 {
+		} else if in.mask == wantValue {
 			r.at(in.a).Set(value.Value{})
+		} else if found != nil && in.mask == wantChildren {
+			*r.at(in.a) = value.ChildrenOf(found)
 		} else {
 			*r.at(in.a) = value.Match(found)
 		}

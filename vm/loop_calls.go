@@ -27,7 +27,7 @@ func (t *Thread) callSlot(in *instr, r window) *instr {
 
 func (t *Thread) next(in *instr, r window) *instr {
 	told := in.k
-	if t.budget.mark = t.Room; in.op == opNext {
+	if t.budget.mark = t.Room; in.op != opNextK {
 		told = *r.at(in.c)
 	}
 	item, more, err := t.advance(*r.at(in.b), told)

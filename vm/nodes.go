@@ -27,8 +27,24 @@ func readNode(t *Thread, args []value.Value) (value.Value, error) {
 }
 
 func walkNodes(t *Thread, args []value.Value) (value.Value, error) {
-	cursor, err := value.NewCursor(&t.Meter, args[0].Match(), stepsOf(args[1]), args[2:])
-	if list := args[0].Vector(); list != nil && err == nil {
+	start := args[0]
+	if parent := start.ChildrenOf(); parent != nil {
+		return value.Stamped(parent), nil
+	} else if start.IsAbsent() {
+		return start, nil
+	}
+	list := start.Vector()
+	if start.Kind() == value.KindMatches {
+		if err := t.Alloc((start.Count() + 2) * value.ValueSize); err != nil {
+			return value.Nil, err
+		}
+		list = &value.Vector{Items: make([]value.Value, 0, start.Count())}
+		for n := range start.Nodes() {
+			list.Items = append(list.Items, value.Match(n))
+		}
+	}
+	cursor, err := value.NewCursor(&t.Meter, start.Match(), stepsOf(args[1]), args[2:])
+	if list != nil && err == nil {
 		cursor.Over(list)
 	}
 	return value.OfCursor(cursor), err
@@ -47,6 +63,11 @@ func (t *Thread) advance(iterator, told value.Value) (item value.Value, more boo
 	}
 	if it, ok := iterator.Object().(Iterator); ok {
 		return it.Next(t, told)
+	}
+	if child, intact := iterator.ChildAfter(told); intact || iterator.IsAbsent() {
+		return value.Match(child), child != nil, nil
+	} else if iterator.ChildrenOf() != nil {
+		return value.Nil, false, value.ErrListChanged
 	}
 	return value.Nil, false, errOperand
 }

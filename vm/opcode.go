@@ -70,12 +70,13 @@ const (
 	// Nodes.
 	opRead      // A := the value of the node B
 	opWrite     // the value of the node B := C, which costs fuel
-	opChild     // A := B's child named C, or its value if mask is set, and jump; failing that, go on at the distance count
+	opChild     // A := B's child named C, or what mask wants of it, and jump; failing that, go on at the distance count
 	opChildK    // the same for K
 	opChildAt   // the same for the child number aid
 	opName      // A := the name of the node B
 	opCount     // A := the number of the children B
 	opChildren  // A := B's children
+	opWalk      // A := an iterator over the children B
 	opRefer     // A := a reference to the node B
 	opFollow    // A := the node that B refers to
 	opPlain     // A := B, a string, or unless mask is set a scalar
@@ -100,6 +101,8 @@ const (
 	opJumpUnset     // jump if global number count is null or false
 	opNext          // A := the next item of B, which is told C; with none left, jump
 	opNextK         // the same for K
+	opNextChild     // opNext, where C is A and B is likely to come from opWalk
+	opLoopChild     // opLoopNext, likewise
 	opLoopNext      // A := the next item of the cursor or queue B, and jump; failing that, go to the opNext before the target
 
 	// Calls. Only opCall and those after it are returned to without the step.
@@ -178,6 +181,7 @@ var opcodes = [...]struct {
 	opName:          {"name A B", true},
 	opCount:         {"count A B", true},
 	opChildren:      {"children A B", true},
+	opWalk:          {"walk A B", true},
 	opRefer:         {"refer A B", true},
 	opFollow:        {"follow A B", true},
 	opPlain:         {"plain A B", true},
@@ -198,6 +202,8 @@ var opcodes = [...]struct {
 	opJumpUnset:     {"jump-unset N J", false},
 	opNext:          {"next A B C J", false},
 	opNextK:         {"next A B K J", false},
+	opNextChild:     {"next A B C J", false},
+	opLoopChild:     {"loop-next A B J", false},
 	opLoopNext:      {"loop-next A B J", false},
 	opSlot:          {"slot A", false},
 	opReturn:        {"return B", true},
@@ -220,4 +226,11 @@ const (
 	equal
 	greater
 	unequal = less | greater
+)
+
+// What opChild and its like give of the child.
+const (
+	wantNode = iota
+	wantValue
+	wantChildren
 )

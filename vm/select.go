@@ -56,7 +56,7 @@ func (s *selector) all() {
 	for _, jump := range s.jumps {
 		in, from := &s.code[jump[0]], jump[1]
 		to := s.steps[from].Target
-		if in.fuel += s.steps[from+1].paid - s.steps[to].paid; in.op == opLoopNext {
+		if in.fuel += s.steps[from+1].paid - s.steps[to].paid; in.op == opLoopNext || in.op == opLoopChild {
 			to++
 		}
 		in.target = &s.code[s.steps[to].at]
@@ -147,10 +147,22 @@ func (s *selector) pick(step *step) bool {
 	case bytecode.Build:
 		return step.plan != nil && s.build(step)
 	case bytecode.Next:
-		return s.emitJump(s.binary(opNext, step), s.index)
+		in := s.binary(opNext, step)
+		if step.isToldItsItem() {
+			in.op = opNextChild
+		}
+		return s.emitJump(in, s.index)
+	case bytecode.Walk:
+		// What a Select has just given is seldom anything but children.
+		if from := s.index - 1; from >= 0 && s.steps[from].Op == bytecode.Select && s.steps[from].dst == step.args[0] {
+			return s.emit(s.unary(opWalk, step))
+		}
 	case bytecode.Jump:
 		// A loop advances at its foot, without going back to its Next.
 		if head := &s.steps[step.Target]; head.Op == bytecode.Next && int(step.Target) < s.index && head.args[0].IsRegister() {
+			if head.isToldItsItem() {
+				return s.emitJump(s.unary(opLoopChild, head), s.index)
+			}
 			return s.emitJump(s.unary(opLoopNext, head), s.index)
 		}
 		return s.emitJump(instr{op: opJump}, s.index)
@@ -208,6 +220,9 @@ func (s *selector) pick(step *step) bool {
 	run := funcOf(step.Op)
 	return run != nil && s.callFunc(step, run)
 }
+
+// isToldItsItem reports whether a Next goes on from the item that it gave last, as one over children does.
+func (s *step) isToldItsItem() bool { return s.dst.IsRegister() && s.args[1] == s.dst }
 
 // skipDefaults emits one jump over the steps with which a program replaces each field that is Absent.
 func (s *selector) skipDefaults() bool {
@@ -270,7 +285,12 @@ func (s *selector) descent(step *step, steps []value.Step) bool {
 		return false
 	}
 	from, inner, fuel := s.operand(step, 0), step.args[2:], 0
-	first := len(s.code)
+	first, want := len(s.code), uint8(wantNode)
+	if last := len(steps) - 1; step.Op == bytecode.Read {
+		want = wantValue
+	} else if steps[last].Kind == value.StepChildren {
+		steps, want = steps[:last], wantChildren
+	}
 	for len(steps) > 0 {
 		in := instr{op: opChildK, a: registerAt(s.scratch), b: from, span: 1}
 		cost, taken := value.ChildCost, 2
@@ -296,6 +316,6 @@ func (s *selector) descent(step *step, steps []value.Step) bool {
 	}
 	s.callFunc(step, funcOf(step.Op))
 	in := &s.code[general-1]
-	in.a, in.mask, in.fuel, in.span = s.result(step), flag(step.Op == bytecode.Read), int64(fuel), uint64(len(s.code)-general+1)
+	in.a, in.mask, in.fuel, in.span = s.result(step), want, int64(fuel), uint64(len(s.code)-general+1)
 	return true
 }

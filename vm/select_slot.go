@@ -50,7 +50,7 @@ func (s *selector) foldedSlot(whole *step) bool {
 func (s *selector) build(step *step) bool {
 	in, next := instr{op: opBuild, a: s.result(step), k: s.constant(step.args[0])}, &s.steps[s.index+1]
 	if s.fuse && next.Op == bytecode.CallSlot && next.slot.Fast == FastAdopt && len(next.args) == 2 && !next.joined &&
-		next.args[0].IsRegister() && next.args[0] != step.dst && next.args[1] == step.dst && step.plan.nodes == len(step.plan.parts) {
+		next.args[0].IsRegister() && next.args[0] != step.dst && next.args[1] == step.dst && step.plan.canBuildInPlace() {
 		if live := s.liveAfter(s.index + 1); (live &^ setOf(next.dst)).lacks(step.dst) && live.lacks(next.dst) && !s.Portable.General {
 			in.op, in.b = opBuildInto, registerAt(next.args[0])
 		}

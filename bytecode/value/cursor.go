@@ -25,7 +25,7 @@ type stage struct {
 	// at is the node last produced, from the walk that began at from.
 	from, at *Node
 	stamp    uint64
-	// text is what a step with an inner path looks for: a string or null.
+	// text is what a step with an inner path looks for: a string, a whole number or null.
 	text Value
 	// sought, unless it is null, is the name that the next step wants of the children that this one gives.
 	sought Value
@@ -65,19 +65,19 @@ func NewCursor(m *Meter, start *Node, steps []Step, inner []Value) (*Cursor, err
 	for i := range steps {
 		s := &c.stages[i+1]
 		s.step = &steps[i]
-		if i > 0 && steps[i-1].Kind == StepChildren {
-			if name, ok := soughtName(s.step, inner); ok {
-				c.stages[i].sought = name
+		if s.step.Inner != nil && len(inner) > 0 {
+			var err error
+			// A number is likely to be compared with numbers, and so need not be printed.
+			if s.text, inner = inner[0], inner[1:]; s.step.Kind != StepValuedBy || !s.text.IsWhole() {
+				s.text, err = textOrNil(m, s.text)
+			}
+			if err != nil {
+				return nil, err
 			}
 		}
-		if s.step.Inner == nil || len(inner) == 0 {
-			continue
+		if name, ok := soughtName(s.step, []Value{s.text}); ok && i > 0 && steps[i-1].Kind == StepChildren {
+			c.stages[i].sought = name
 		}
-		var err error
-		if s.text, err = textOrNil(m, inner[0]); err != nil {
-			return nil, err
-		}
-		inner = inner[1:]
 	}
 	return c, nil
 }
@@ -242,6 +242,10 @@ func (s *stage) begin(m *Meter, n *Node) (*Node, error) {
 
 // first moves to the first child that may have the name sought.
 func (s *stage) first(m *Meter) (*Node, error) {
+	if s.from.IsNarrow() {
+		s.at = s.at.keyed(NameOf(s.sought.Str()).key)
+		return s.at, m.Spend(ChildCost)
+	}
 	found, unique, fuel, err := s.from.onlyChild(m, s.sought)
 	if err != nil {
 		return nil, err
@@ -252,13 +256,15 @@ func (s *stage) first(m *Meter) (*Node, error) {
 }
 
 // another moves to the next one. The loop's body may have renamed any of them.
-func (s *stage) another(m *Meter) (*Node, error) {
-	if found, known := s.from.QuickChild(s.sought); known && (found == nil || found == s.at) {
+func (s *stage) another() *Node {
+	if s.from.IsNarrow() {
+		s.at = s.at.next.keyed(NameOf(s.sought.Str()).key)
+	} else if found, known := s.from.QuickChild(s.sought); known && (found == nil || found == s.at) {
 		s.at = nil
-		return nil, nil
+	} else {
+		s.at = s.at.next
 	}
-	s.at = s.at.next
-	return s.at, nil
+	return s.at
 }
 
 func (s *stage) newParent(m *Meter, parent *Node) (*Node, error) {
@@ -291,6 +297,9 @@ func (s *stage) keeps(m *Meter, n *Node) (bool, error) {
 			return step.Name == "", nil
 		case v.IsString():
 			return v.Str() == step.Name, nil
+		case v.IsWhole():
+			var room digits
+			return room.spell(v.Int64()) == step.Name, m.Scan(printCost)
 		case v.Node() != nil:
 			return false, nil
 		}
@@ -301,15 +310,26 @@ func (s *stage) keeps(m *Meter, n *Node) (bool, error) {
 		if path := v.Path(); path != nil {
 			v, err = n.resolveAs(m, path)
 		}
-		if err == nil {
-			v, err = textOrNil(m, v)
-		}
 		if err != nil {
 			return false, err
 		}
-		return v.IsNil() == s.text.IsNil() && v.Str() == s.text.Str(), m.Scan(min(len(v.Str()), len(s.text.Str())))
+		return s.printsAs(m, v)
 	}
 	return n.Name() == s.step.Name, nil
+}
+
+// printsAs reports whether v, as text, is what the stage looks for.
+func (s *stage) printsAs(m *Meter, v Value) (_ bool, err error) {
+	if v.IsWhole() && s.text.IsWhole() {
+		return v.Bits() == s.text.Bits(), nil
+	}
+	if s.text, err = textOrNil(m, s.text); err == nil {
+		v, err = textOrNil(m, v)
+	}
+	if err != nil {
+		return false, err
+	}
+	return v.IsNil() == s.text.IsNil() && v.Str() == s.text.Str(), m.Scan(min(len(v.Str()), len(s.text.Str())))
 }
 
 func (s *stage) omits(n *Node) bool { return s.step.Kind == StepOmitting && n.Name() == s.step.Name }
@@ -322,7 +342,7 @@ func (s *stage) resume(m *Meter) (*Node, error) {
 			return nil, ErrListChanged
 		}
 		if !s.sought.IsNil() {
-			return s.another(m)
+			return s.another(), nil
 		}
 		s.at = s.at.next
 	case StepBackwards:

@@ -86,3 +86,21 @@ func (n *Node) Spells(v *Value) bool {
 		*(*[8]byte)(n.name.data) == *(*[8]byte)(v.p) &&
 		*(*[8]byte)(unsafe.Add(n.name.data, last)) == *(*[8]byte)(unsafe.Add(v.p, last))
 }
+
+// digits is room for the text of an integer. Scripts number children to use them as an array, and strconv would take
+// longer than the search.
+type digits [20]byte
+
+// spell returns that text, which is good until the room is used again.
+func (d *digits) spell(number int64) string {
+	at := len(d)
+	for left := uint64(max(number, -number)); left > 0 || at == len(d); left /= 10 {
+		at--
+		d[at] = '0' + byte(left%10)
+	}
+	if number < 0 {
+		at--
+		d[at] = '-'
+	}
+	return unsafe.String(&d[at], len(d)-at)
+}

@@ -46,7 +46,7 @@ const (
 const (
 	shapeFlags = 3
 	frozenFlag = 4
-	// distinctFlag marks a frozen node whose children all have different names.
+	// distinctFlag marks a narrow node whose children are known to have different names.
 	distinctFlag = 8
 	indexedFlag  = 16
 	// searchFlags count the searches of a wide node before it is indexed.

@@ -9,6 +9,9 @@ func (n *Node) mustBeThawed() {
 // SetName renames n.
 func (n *Node) SetName(name string) {
 	n.mustBeThawed()
+	if n.parent != nil {
+		n.parent.flags &^= distinctFlag
+	}
 	if n.parent == nil || n.parent.index() == nil {
 		n.name = NameOf(name)
 		return
@@ -63,7 +66,7 @@ func (n *Node) chain(child *Node) {
 }
 
 func (n *Node) gained(child *Node) {
-	if n.count, n.changes = n.count+1, n.changes+1; n.flags&indexedFlag != 0 {
+	if n.count, n.changes, n.flags = n.count+1, n.changes+1, n.flags&^distinctFlag; n.flags&indexedFlag != 0 {
 		n.enter(child)
 	}
 }

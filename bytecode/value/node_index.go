@@ -97,15 +97,10 @@ func (n *Node) Distinct() bool { return n.flags&distinctFlag != 0 }
 // QuickChild returns the one child that a whole number or a short string names, or nil for none, if that can be told
 // for ChildCost.
 func (n *Node) QuickChild(sought Value) (found *Node, known bool) {
-	var digits [18]byte
+	var room digits
 	text := sought.Str()
-	if number, at := sought.Bits(), len(digits); sought.IsWhole() && number < 1e18 {
-		// Scripts number children to use them as an array, and strconv would take longer than the search.
-		for ; number > 0 || at == len(digits); number /= 10 {
-			at--
-			digits[at] = '0' + byte(number%10)
-		}
-		text = unsafe.String(&digits[at], len(digits)-at)
+	if sought.IsWhole() {
+		text = room.spell(sought.Int64())
 	} else if !sought.IsString() || len(text) > shortName {
 		return nil, false
 	}
@@ -148,19 +143,19 @@ func (n *Node) onlyChild(m *Meter, name Value) (found *Node, unique bool, fuel i
 	return found, unique, max(n.Len(), ChildCost), err
 }
 
+// keyed returns the first of n, which may be nil, and the siblings after it whose name has that key.
 func (n *Node) keyed(key uint64) *Node {
-	child := n.first
-	for child != nil && child.name.key != key {
-		child = child.next
+	for n != nil && n.name.key != key {
+		n = n.next
 	}
-	return child
+	return n
 }
 
 // prepareSearches does for a node that is being frozen what no run may do afterwards.
 func (n *Node) prepareSearches() {
 	if n.IsNarrow() {
 		child := n.first
-		for child != nil && child.name.isShort() && n.keyed(child.name.key) == child {
+		for child != nil && child.name.isShort() && n.first.keyed(child.name.key) == child {
 			child = child.next
 		}
 		if child == nil {

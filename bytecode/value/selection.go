@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"iter"
+	"unsafe"
 )
 
 // A selection is a Value that stands for the matches of a path:
@@ -35,6 +36,22 @@ func ChildrenOf(parent *Node) Value { return boxed(KindChildren, parent) }
 
 // ChildrenOf returns the parent of a selection made by ChildrenOf, or nil.
 func (v Value) ChildrenOf() *Node { return unboxed[Node](KindChildren, v) }
+
+// Stamped returns a selection made by ChildrenOf as an iterator, which notices a change to the list.
+func Stamped(parent *Node) Value {
+	return Value{unsafe.Pointer(parent), parent.Stamp()<<8 | uint64(KindChildren)}
+}
+
+// ChildAfter returns the child that an iterator made by Stamped gives after an item, or first if that is no node. It
+// reports false for any other value, and if the list has changed.
+func (v Value) ChildAfter(item Value) (child *Node, intact bool) {
+	if !v.holds(KindChildren) || v.n>>8 != (*Node)(v.p).Stamp() {
+		return nil, false
+	} else if item.holds(KindMatch) {
+		return (*Node)(item.p).next, true
+	}
+	return (*Node)(v.p).first, true
+}
 
 // Matches selects the nodes.
 func Matches(nodes []*Node) Value {
@@ -183,27 +200,6 @@ func (v Value) OneValue() (Value, error) {
 		return Nil, err
 	}
 	return n.value, nil
-}
-
-// AppendCopies appends copies of the selected nodes to n. If they are all the children of one node, and all that n
-// has, n takes that node's shape too: so an empty array stays one.
-func (n *Node) AppendCopies(m *Meter, selection Value) error {
-	if parent := selection.ChildrenOf(); parent != nil && n.first == nil {
-		n.SetShape(parent.Shape())
-	}
-	// The copies are collected apart, since n may be among the originals or their descendants.
-	copies := make([]*Node, 0, 8)
-	for original := range selection.Nodes() {
-		duplicate, err := original.Copy(m)
-		if err != nil {
-			return err
-		}
-		copies = append(copies, duplicate)
-	}
-	for _, duplicate := range copies {
-		n.Append(duplicate)
-	}
-	return nil
 }
 
 // IsSet reports whether a Hyperlambda result, which is a value or the Match of a node that holds one, ends its block.

@@ -259,3 +259,42 @@ func TestAPinOnSignalHoldsInBothForms(t *testing.T) {
 		}
 	}
 }
+
+// A loop finds the way to its list only once, unless its body may change that way.
+func TestALoopSeesChangesToTheWayToItsList(t *testing.T) {
+	const data = `
+.d
+   a
+      .:int:1
+      .:int:2
+   b
+      .:int:30
+   c
+      .:int:400
+   c
+      .:int:5000
+.sum:int:0
+slots.create:rename
+   set-name:x:@.arguments/*/node_reference/#/*/b
+      .:a
+`
+	for name, c := range map[string]struct{ path, change, want string }{
+		"no change":            {"a", ".nothing", ":int:3"},
+		"no match":             {"z", ".nothing", ":int:0"},
+		"namesakes":            {"c", ".nothing", ":int:5400"},
+		"a new namesake":       {"a", "set-name:x:@.d/*/b\n      .:a", ":int:33"},
+		"one made by a callee": {"a", "execute:rename\n      node_reference:x:@.d", ":int:33"},
+		"a change on the way":  {"a", "remove-nodes:x:@.d/*/b", "changed while"},
+		"a change to the list": {"a", "remove-nodes:x:@.dp/#", "changed while"},
+	} {
+		source := data + "for-each:x:@.d/*/" + c.path + "/*\n   math.increment:x:@.sum\n      get-value:x:@.dp/#\n   " +
+			c.change + "\nreturn:x:@.sum"
+		b, err := base.New(base.Allow("@pure"))
+		require.NoError(t, err)
+		program, err := b.Compile("loop.hl", source)
+		require.NoError(t, err, name)
+		assert.Empty(t, program.Notes(), name)
+		got, _ := outcome(t, b, source)
+		assert.Contains(t, got, c.want, name)
+	}
+}

@@ -123,7 +123,9 @@ func (r *resolver) invoke(n *node, f *function, args []operand) {
 }
 
 func (r *resolver) emitCall(n *node, f *function, result operand, args []operand) {
-	f.called = true
+	if f.called = true; r.references.written {
+		r.reshaped(&r.references.targets)
+	}
 	if f.callers = append(f.callers, r.function); r.resolvesResult {
 		r.calls = append(r.calls, call{n, f, r.defined})
 	}

@@ -85,10 +85,11 @@ func (r *resolver) iterate(n *node) {
 	}
 	if r.observe(f); n.name == "include" && f.owner != nil {
 		r.mustChange(n, f, 0)
+		r.reshaped(f.owner)
 	}
 	// The slot gives an iterator, which is told the result of each pass.
 	iterator, told := r.Value(bytecode.CallSlot, r.Capability(n.name), r.selection(f)), r.Value(bytecode.Move, 0, r.null())
-	outcome := r.passesOver(n, iterator, told, func(item operand) { r.passFor(n, item, f, told) })
+	outcome := r.passesOver(n, r.Register(), iterator, told, func(item operand) { r.passFor(n, item, f, told) })
 	if n.name == "include" {
 		n.sealed = false
 		r.clear(n)
@@ -115,7 +116,7 @@ func (r *resolver) passFor(n *node, item operand, from found, result operand) {
 // collectList compiles a map or a filter whose result is a list. Since nothing changes the matches, they are streamed.
 func (r *resolver) collectList(n *node, f found) {
 	list := r.intrinsic("%list", r.run(bytecode.Select, f))
-	r.passesOver(n, r.run(bytecode.Walk, f), r.null(), func(item operand) {
+	r.walk(n, f, func(item operand) {
 		result := r.Register()
 		if r.passFor(n, item, f, result); n.name == "map" {
 			r.intrinsic("%mapped", list, result)
@@ -146,7 +147,7 @@ func (r *resolver) sort(n *node, f found) {
 		r.intrinsic("%by-key", sorter, r.Constant(key), r.Constant(value.Bool(descending)))
 	}
 	order := r.Value(bytecode.Move, 0, r.null())
-	outcome := r.passesOver(n, sorter, order, func(sides operand) {
+	outcome := r.passesOver(n, r.Register(), sorter, order, func(sides operand) {
 		r.comparison(n, r.intrinsic("%first", sides), r.intrinsic("%rest", sides), order, items)
 	})
 	if n.inserting = false; !listing {

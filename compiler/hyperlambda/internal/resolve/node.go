@@ -50,6 +50,8 @@ type facts struct {
 	snapshot bool
 	// changed is whether a slot may change the real tree below this node.
 	changed bool
+	// streamed is whether this loop's body may change the way to its matches.
+	streamed bool
 
 	field
 	arguments *arguments
@@ -82,6 +84,7 @@ type state struct {
 	// name means nothing, and whose value is the node's only if holdsValue.
 	real, holder, holdsValue bool
 	tree                     operand
+	reshapes                 int
 	// lazy is whether the node is made real only if it is observed: the result of a call, or a .catch's arguments.
 	lazy bool
 	// list is the children, if they are only a list. shared is whether some list holds nodes of this one's real tree.

@@ -43,6 +43,8 @@ type resolver struct {
 	calls      []call
 	functions  []*function
 	references references
+	// reshapes counts the statements that may have added, removed or renamed real nodes.
+	reshapes int
 	// contexts is whether the program has any.
 	contexts bool
 	// outside is set for a part of a running program.

@@ -33,6 +33,8 @@ func (r *resolver) slot(n *node) {
 		r.reshape(n, slot)
 	case n.name == "get-value":
 		r.assign(n, r.resolve(n), slot)
+	case n.name == "get-nodes" && n.isSource():
+		r.fetch(n, slot)
 	default:
 		args := r.childArguments(n, r.subject(n, make([]operand, 0, 4)))
 		if least, most := s.Arity(); !bytecode.Within(len(args), least, most) {
@@ -43,6 +45,25 @@ func (r *resolver) slot(n *node) {
 	if s.Clears {
 		r.clear(n)
 	}
+}
+
+// isSource reports whether n is the last child of an add or its like, which takes its nodes at once.
+func (n *node) isSource() bool {
+	taker := n.parent.signature
+	return taker != nil && taker.Children == bytecode.Grandchildren && taker.Clears && n.index == len(n.parent.children)-1 &&
+		len(n.children)+len(n.tails) == 0 && n.value.literal.Path() != nil && !n.observed
+}
+
+// fetch compiles such a get-nodes. The copies are made where they are wanted, with no holder between.
+func (r *resolver) fetch(n *node, slot bytecode.Cap) {
+	t := tail{loop: r.loop}
+	if f := r.matches(n, toRead); f.owner != nil {
+		t.tree, t.action = r.run(bytecode.Select, f), bytecode.PlanCopy
+	} else {
+		t.tree = r.hold(f.nodes, exactly)
+	}
+	r.assign(n, content{}, slot)
+	n.tails = append(n.tails, t)
 }
 
 // convertsToData reports whether n is a convert to a written type that is neither x nor node.
@@ -264,6 +285,7 @@ func (r *resolver) reshape(n *node, slot bytecode.Cap) {
 			r.refuse(n, "set-name may change what its own path goes on to find")
 		}
 		r.mustChange(n, f, depth)
+		r.reshaped(f.owner)
 	}
 	r.conclude(n, r.Value(bytecode.CallSlot, slot, r.childArguments(n, []operand{r.run(bytecode.Select, f)})...))
 }
