@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 )
 
@@ -59,7 +60,10 @@ func (t *Thread) Call(callee value.Value, args ...value.Value) (value.Value, err
 		return value.Nil, err
 	}
 	mark := t.Kept()
-	t.kept = append(append(t.kept, callee), args...)
+	t.Keep(callee)
+	for _, arg := range args { // which for so few is quicker than one append
+		t.Keep(arg)
+	}
 	result, err := t.apply(slices.Clip(t.kept[mark:]))
 	t.Drop(mark)
 	if result, err = t.settle(result, err); err == errTailCall { //nolint:errorlint // never wrapped
@@ -71,15 +75,13 @@ func (t *Thread) Call(callee value.Value, args ...value.Value) (value.Value, err
 }
 
 func (t *Thread) apply(args []value.Value) (value.Value, error) {
-	for _, runtime := range t.host.Runtimes {
-		if applicative, ok := runtime.(Applicative); ok {
-			if err := t.Spend(slotCost + len(args)); err != nil {
-				return value.Nil, err
-			}
-			return applicative.Apply(t, args)
-		}
+	applicative, ok := t.host.Runtimes[bytecode.XLang].(Applicative)
+	if !ok {
+		return value.Nil, errOperand
+	} else if err := t.Spend(slotCost + len(args)); err != nil {
+		return value.Nil, err
 	}
-	return value.Nil, errOperand
+	return applicative.Apply(t, args)
 }
 
 var errTailCall = errors.New("a tail call was not passed on to the VM")
@@ -88,7 +90,10 @@ var errTailCall = errors.New("a tail call was not passed on to the VM")
 // slot must return what TailCall returns. Go code that calls such a slot's Func itself must be a slot that passes the
 // outcome on, or else give it to Finish.
 func (t *Thread) TailCall(callee value.Value, args ...value.Value) (value.Value, error) {
-	t.tail = append(append(t.tail[:0], callee), args...)
+	t.tail = append(t.tail[:0], callee)
+	for _, arg := range args {
+		t.tail = append(t.tail, arg)
+	}
 	return value.Nil, errTailCall
 }
 

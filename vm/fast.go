@@ -9,7 +9,7 @@ type Fast uint8
 //
 // Those for numbers take ints, longs and doubles other than NaN, and are as value.Add, value.Compare and so on. Adding,
 // subtracting, multiplying and comparing also take narrow decimals with a scale of up to 18. More than two operands are
-// taken from the left, and a slot that Updates and has no second operand is given the int 1.
+// taken from the left.
 const (
 	NotFast Fast = iota
 	FastAdd

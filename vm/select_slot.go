@@ -144,9 +144,9 @@ func (s *selector) fastSlot(step *step) bool {
 	form := fastForms[step.slot.Fast]
 	var in instr
 	switch op := form.op; {
-	case len(step.args) == 1 && step.slot.Result == bytecode.Updates && (op == opAdd || op == opSubtract):
+	case len(step.args) == 1 && !step.slot.Implied.IsNil():
 		in = s.unary(op+1, step)
-		in.k = value.Int(1)
+		in.k = step.slot.Implied
 	case op == opStep || len(step.args) != form.operands:
 		return false
 	case form.operands == 1:

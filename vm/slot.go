@@ -20,6 +20,8 @@ type Slot struct {
 	Statement func(t *Thread, n *value.Node) error
 	// Fast names the instruction that does what Func does in the common cases.
 	Fast Fast
+	// Implied, unless it is null, is the second operand of that instruction for a call that has only one.
+	Implied value.Value
 }
 
 // Func implements a slot. The number of arguments fits the signature, but they may be of any kind. The slice is

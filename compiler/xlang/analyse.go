@@ -127,16 +127,21 @@ func (p *parser) findSlot(n *node) bool {
 	}
 	r := n.parts[0].ref
 	name := namedSlot(r.variable.value())
-	if name == "" || usesEnvironment(name) || name == "prim-ref" {
-		return false
-	}
-	slot := p.Signatures(name)
-	if slot.Powers&^bytecode.Loops != 0 || !bytecode.Within(len(n.parts)-1, slot.Min, slot.Max) {
+	if name == "" || !p.isPlain(name, len(n.parts)-1) {
 		return false
 	}
 	n.kind, n.slot, n.parts, r.library = slotCall, name, n.parts[1:], true
 	p.walks = append(p.walks, n)
 	return true
+}
+
+// isPlain reports whether a slot call does the same as a call of the slot's value, with that many operands.
+func (p *parser) isPlain(name string, operands int) bool {
+	if usesEnvironment(name) || name == "prim-ref" {
+		return false
+	}
+	slot := p.Signatures(name)
+	return slot.Powers&^bytecode.Loops == 0 && bytecode.Within(operands, slot.Min, slot.Max)
 }
 
 // findBaseMethod makes a slot call of a method on what can only be a Base instance, so that it is verified too.

@@ -21,10 +21,12 @@ func walkOperands(slot string) int {
 	return 0
 }
 
-// findWalk makes a loop of a slot call if it can be one. The library is quicker with a function of its own.
+// findWalk makes a loop of a slot call if it can be one.
 func (p *parser) findWalk(n *node) {
 	if n.kind != slotCall || len(n.parts) == 0 || len(n.parts) != walkOperands(n.slot) ||
-		!p.Signatures(n.slot).Has(bytecode.Loops) || namedSlot(n.parts[0]) != "" {
+		!p.Signatures(n.slot).Has(bytecode.Loops) {
+		return
+	} else if named := namedSlot(n.parts[0]); named != "" && !p.isPlain(named, len(n.parts)-1) {
 		return
 	}
 	// Code that shares its base tests a watch at each call, so it keeps its functions.
@@ -215,6 +217,8 @@ func (w *walker) apply(dst operand, args ...operand) {
 		w.receive(f, args...)
 		w.scoped(f.scope, f.body, dst)
 		w.locate(w.node)
+	} else if named := namedSlot(w.parts[0]); named != "" {
+		w.emit(bytecode.CallSlot, named, dst, 0, args...)
 	} else {
 		w.invoke(dst, append([]operand{w.callee}, args...))
 	}

@@ -11,6 +11,8 @@ import (
 
 // Slots returns the slots.
 func Slots() []vm.Slot {
+	magnitude := unary("math.abs", 2, value.Abs, "The magnitude of a number.")
+	magnitude.Fast = vm.FastAbs
 	adds := folding("math.add", vm.FastAdd, sum, "Adds numbers, or a time to a date or a time. Joins text.")
 	adds.Aliases = []string{"math.sum"}
 	return []vm.Slot{
@@ -24,7 +26,7 @@ func Slots() []vm.Slot {
 		folding("math.max", vm.FastMax, extreme(1), "The greatest of some numbers, dates, times or guids."),
 		stepping("math.increment", vm.FastAdd, value.Add, "Adds 1, or the child's value, to each match."),
 		stepping("math.decrement", vm.FastSubtract, value.Subtract, "Takes 1, or the child's value, from each match."),
-		unary("math.abs", 2, value.Abs, "The magnitude of a number."),
+		magnitude,
 		unary("math.round", 2, rounding(value.ToEven), "The nearest whole number, with ties to even."),
 		unary("math.ceil", 2, rounding(value.Ceiling), "The nearest whole number that is not smaller."),
 		unary("math.floor", 2, rounding(value.Floor), "The nearest whole number that is not larger."),
@@ -61,7 +63,7 @@ func folding(name string, fast vm.Fast, f vm.Func, help string) vm.Slot {
 // stepping describes a slot that changes each of its matches by a step.
 func stepping(name string, fast vm.Fast, op operation, help string) vm.Slot {
 	slot := folding(name, fast, step(op), help)
-	slot.Subject, slot.Result = bytecode.MatchedNodes, bytecode.Updates
+	slot.Subject, slot.Result, slot.Implied = bytecode.MatchedNodes, bytecode.Updates, value.Int(1)
 	return slot
 }
 

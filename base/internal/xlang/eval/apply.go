@@ -16,6 +16,8 @@ func apply(t *vm.Thread, env *environment, callee value.Value, args []value.Valu
 	switch o := callee.Object().(type) {
 	case *vm.Closure:
 		return t.TailCall(callee, args...)
+	case *object.Function:
+		return o.Call(t, args)
 	case *object.Primitive:
 		if o.Slot.Name == primRefName {
 			if err := reach(t, o.Base, object.Current(t), errForeignCatalogue); err != nil {
@@ -214,7 +216,7 @@ const (
 // conventionOf says how to call head. The selector is the first operand, if that is written as a symbol.
 func conventionOf(t *vm.Thread, head, selector value.Value) convention {
 	switch head.Object().(type) {
-	case *vm.Closure, *method:
+	case *vm.Closure, *object.Function, *method:
 		return evaluated
 	case *operative, *wrapped, *object.Primitive:
 		if !isOperative(head) {

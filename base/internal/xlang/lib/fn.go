@@ -41,13 +41,13 @@ func defaultTo(args []value.Value) value.Value {
 }
 
 func until(t *vm.Thread, args []value.Value) (value.Value, error) {
-	x := hold(t, args[2])
-	for {
-		done, err := holds(t, args[0], x.Value)
+	for x, mark := args[2], t.Kept(); ; t.Drop(mark) {
+		t.Keep(x)
+		done, err := holds(t, args[0], x)
 		if done || err != nil {
-			return x.Value, err
+			return x, err
 		}
-		if x.Value, err = t.Call(args[1], x.Value); err != nil {
+		if x, err = t.Call(args[1], x); err != nil {
 			return value.Nil, err
 		}
 	}
@@ -57,65 +57,35 @@ func until(t *vm.Thread, args []value.Value) (value.Value, error) {
 type combination func(t *vm.Thread, given, args []value.Value) (value.Value, error)
 
 // combinator makes a slot that gives a function of that many arguments.
-//
-//go:noinline // or Go would inline nothing into the closure
 func combinator(arity int, body combination) vm.Func {
-	return func(t *vm.Thread, args []value.Value) (value.Value, error) {
-		given, err := vectorOf(t, args)
-		if err != nil {
-			return value.Nil, err
-		}
-		code := func(t *vm.Thread, args []value.Value) (value.Value, error) {
-			t.Keep(given)
-			return body(t, given.Vector().Items, args)
-		}
-		return object.NewFunction(t, max(arity, 0), arity, given, code)
-	}
+	return (&object.Combinator{Arity: arity, Run: body}).Make
 }
 
 func constant(_ *vm.Thread, given, _ []value.Value) (value.Value, error) { return given[0], nil }
 
-// chain is functions of one argument, each of which is given the result of the one before.
-type chain struct {
-	value.Header
-	links []value.Value
-}
-
-// Measure implements value.Object.
-func (c *chain) Measure(s *value.Sizer) {
-	s.Bytes(len(c.links) * value.ValueSize)
-	object.MeasureSmall(s, c.links...)
-}
-
-func (c *chain) run(t *vm.Thread, args []value.Value) (x value.Value, err error) {
-	t.Keep(value.Of(c))
-	x, last := args[0], len(c.links)-1
-	for _, f := range c.links[:last] {
+// chain gives each of its functions the result of the one before.
+var chain = object.Combinator{Arity: 1, Run: func(t *vm.Thread, links, args []value.Value) (x value.Value, err error) {
+	x, last := args[0], len(links)-1
+	for _, f := range links[:last] {
 		if x, err = t.Call(f, x); err != nil {
 			return value.Nil, err
 		}
 	}
-	return t.TailCall(c.links[last], x)
-}
+	return t.TailCall(links[last], x)
+}}
 
-// linksOf returns the links of a short chain, so that a longer one need not call it, or else only f.
-func linksOf(f value.Value) []value.Value {
+// pipe takes over the links of a short chain, so that it need not call it.
+func pipe(t *vm.Thread, args []value.Value) (value.Value, error) {
 	const short = 16
-	if p, ok := value.As[*object.Primitive](f); ok {
-		if c, ok := value.As[*chain](p.Held); ok && len(c.links) < short {
-			return c.links
+	links := make([]value.Value, 0, 2*short)
+	for _, link := range args {
+		if f, ok := value.As[*object.Function](link); ok && f.Combinator == &chain && len(f.Given) < short {
+			links = append(links, f.Given...)
+		} else {
+			links = append(links, link)
 		}
 	}
-	return []value.Value{f}
-}
-
-func pipe(t *vm.Thread, args []value.Value) (value.Value, error) {
-	first, second := linksOf(args[0]), linksOf(args[1])
-	if err := t.Alloc(object.Size + (len(first)+len(second))*value.ValueSize); err != nil {
-		return value.Nil, err
-	}
-	c := &chain{links: slices.Concat(first, second)}
-	return object.NewFunction(t, 1, 1, value.Of(c), c.run)
+	return chain.Make(t, links)
 }
 
 func compose(t *vm.Thread, args []value.Value) (value.Value, error) {
@@ -123,8 +93,11 @@ func compose(t *vm.Thread, args []value.Value) (value.Value, error) {
 }
 
 func partial(t *vm.Thread, given, args []value.Value) (value.Value, error) {
-	if op, ok := operatorOf(given[0]); ok && len(given) == 2 && len(args) == 1 {
-		return op.apply(t, given[1], args[0])
+	if len(given) == 2 && len(args) == 1 {
+		if op, ok := operatorOf(given[0]); ok {
+			return op.apply(t, given[1], args[0])
+		}
+		return t.TailCall(given[0], given[1], args[0])
 	}
 	var few [8]value.Value
 	if n := len(given) + len(args); n > len(few) {
@@ -151,8 +124,17 @@ func complement(t *vm.Thread, given, args []value.Value) (value.Value, error) {
 }
 
 func juxtapose(t *vm.Thread, given, args []value.Value) (value.Value, error) {
-	functions := value.OfVector(&value.Vector{Items: given})
-	return transform(t, functions, func(f value.Value) (value.Value, error) { return t.Call(f, args...) })
+	out := builder{t: t, size: min(len(given), slab)}
+	for _, f := range given {
+		result, err := t.Call(f, args...)
+		if err == nil {
+			err = out.add(result)
+		}
+		if err != nil {
+			return value.Nil, err
+		}
+	}
+	return out.list(), nil
 }
 
 func both(t *vm.Thread, given, args []value.Value) (value.Value, error) {

@@ -12,19 +12,23 @@ func declareNum(c *catalogue) {
 		return test(func(n value.Value) bool { return order(n, value.Long(0)) == want })
 	}
 	parity := func(want int64) vm.Func { return test(func(n value.Value) bool { return n.Int64()&1 == want }) }
+	fast := func(instruction vm.Fast, implied value.Value, r row) {
+		slot := &c.add("Num", r)[0]
+		slot.Fast, slot.Implied = instruction, implied
+	}
+	fast(vm.FastAdd, long(1), row{"inc", "n", "Adds 1.", byOne(plus)})
+	fast(vm.FastSubtract, long(1), row{"dec", "n", "Subtracts 1.", byOne(minus)})
+	fast(vm.FastAbs, value.Nil, row{"abs", "n:number", "Gives the magnitude.", abs})
+	fast(vm.FastMin, value.Nil, row{"min", "a b…", "Gives the smallest argument.", least.of})
+	fast(vm.FastMax, value.Nil, row{"max", "a b…", "Gives the largest argument.", greatest.of})
+	fast(vm.FastEqualNumbers, long(0), row{"zero?", "n:number", "Tests for zero.", sign(0)})
+	fast(vm.FastGreater, long(0), row{"positive?", "n:number", "Tests for a number above zero.", sign(1)})
+	fast(vm.FastLess, long(0), row{"negative?", "n:number", "Tests for a number below zero.", sign(-1)})
 	c.add("Num",
-		row{"inc", "n", "Adds 1.", byOne(plus)},
-		row{"dec", "n", "Subtracts 1.", byOne(minus)},
 		row{"negate", "n", "Changes the sign.", minus.binary},
-		row{"abs", "n:number", "Gives the magnitude.", abs},
-		row{"min", "a b…", "Gives the smallest argument.", least.of},
-		row{"max", "a b…", "Gives the largest argument.", greatest.of},
 		row{"clamp", "low high n", "Limits n to a closed range.", clamp},
 		row{"min-by", "f a b", "Gives a if its key is smaller, and otherwise b.", least.by},
 		row{"max-by", "f a b", "Gives a if its key is larger, and otherwise b.", greatest.by},
-		row{"zero?", "n:number", "Tests for zero.", sign(0)},
-		row{"positive?", "n:number", "Tests for a number above zero.", sign(1)},
-		row{"negative?", "n:number", "Tests for a number below zero.", sign(-1)},
 		row{"even?", "n:int", "Tests for an even integer.", parity(0)},
 		row{"odd?", "n:int", "Tests for an odd integer.", parity(1)},
 		row{"int?", "x", "Tests for an integer.", isKind(value.KindLong)},

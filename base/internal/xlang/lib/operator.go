@@ -69,7 +69,7 @@ func (op operator) String() string { return "+-*/%<="[op : op+1] }
 
 // instructionOf returns the instruction that a function agrees with, so that a loop can do without the call.
 func instructionOf(f value.Value) vm.Fast {
-	if primitive, ok := value.As[*object.Primitive](f); ok {
+	if primitive, ok := value.As[*object.Primitive](f); ok && primitive.Slot.Implied.IsNil() {
 		return primitive.Slot.Fast
 	}
 	return vm.NotFast

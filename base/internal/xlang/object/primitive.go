@@ -18,8 +18,6 @@ type Primitive struct {
 	Base *Base
 	// native marks a handler that prints what the printer would without it.
 	native bool
-	// Held is what NewFunction was given.
-	Held value.Value
 }
 
 // Builtin implements Typed.
@@ -27,8 +25,8 @@ func (p *Primitive) Builtin() Builtin { return p.Kind }
 
 // Measure implements value.Object.
 func (p *Primitive) Measure(s *value.Sizer) {
-	s.Bytes(functionSize)
-	if s.Add(p.Held); p.Base != nil {
+	const withItsSlot = 384
+	if s.Bytes(withItsSlot); p.Base != nil {
 		s.Add(value.Of(p.Base))
 	}
 }
@@ -61,16 +59,3 @@ func KindOfSlot(name string) Builtin {
 	}
 	return ProcedureType
 }
-
-// NewFunction makes a procedure of Go code that takes from least to most arguments. What the code holds on to must be
-// in held, for the memory meter.
-func NewFunction(t *vm.Thread, least, most int, held value.Value, code vm.Func) (value.Value, error) {
-	f := &struct {
-		Primitive
-		slot vm.Slot
-	}{Primitive{Kind: ProcedureType, Base: Current(t), Held: held}, vm.Slot{Func: code}}
-	f.Slot, f.slot.Min, f.slot.Max = &f.slot, least, most
-	return value.Of(&f.Primitive), t.Alloc(functionSize)
-}
-
-const functionSize = 384
