@@ -42,7 +42,9 @@ var (
 		"(apply + N (List map (fn (_ V) N) (List range 0 (* 4 (% N 3)))))", "(let ((F -)) B N)", "(do (def F (method-ref Num abs)) N)", "(Assoc get 'y (list (pair 'x N) (pair 'y N)))",
 		"(let ((r (list (pair 'x N)))) (+ (Assoc get 'x r) (if E (Assoc get 'x r) N) (Assoc get 'x r)))",
 		"(let go ((r '((x . 1))) (V N)) (if (Assoc get 'x r) (go (and (Assoc get 'x r) ()) (+ (Assoc get 'x r) N)) V))",
-		"(List fold (fn (_ a V) (if E N a)) N (list N N))",
+		"(List fold (fn (_ a V) (if E N a)) N (list N N))", "(List fold (method-ref Num max) N (list N N))",
+		"(List sum (List map (method-ref Num dec) (list N N)))", "(Num min N (Num inc N) (Num abs N))",
+		"((Fn pipe (Fn curry - N) (Fn compose F (method-ref Num inc))) N)", "(List fold (method-ref Num inc) N (list N))",
 		"(let ((list N)) (+ list N))", "((fn (_) (def F (fn (_) (first (list N)))) B (def first (fn (_ V) N)) (F)))",
 	}
 	otherPatterns = []string{
@@ -53,6 +55,8 @@ var (
 		"(List any? (fn (_ V) B E) E)", "(List all? (fn (_ V) E) (list E N))", "(List none? F (list N))",
 		"(List sort-by F (List map (fn (_ V) N) (list N N)))", `(Str join "," (List map (fn (_ x) (Str str N)) E))`,
 		"(List map (fn (_ V) E) E)", "(List map (fn (_ x) x) (List range 0 E))", `(List map (fn (_ x) (list x N)) "aé")`,
+		"(Num zero? N)", "(Num positive? E)", "(List filter (method-ref Num negative?) (list N -0.5 E))", "(List map first E)",
+		"((Fn juxt F (method-ref Num inc)) N)",
 		"(guard (e e) (List for-each (fn (_ V) (display V)) (pair N E)))",
 	}
 	// These make code at run time.
