@@ -7,7 +7,7 @@
 //
 //	go test -run '^$' -bench 'Rows/^recursion$/xlc' [-scale X]
 //
-// Each file in the folder workloads is a row, and the type workload describes its form. Package engine has each engine's
+// Each file under the folder workloads is a row, and the type workload describes its form. Package engine has each engine's
 // set-up. C Lua takes part if lua5.4 is installed. Its figures are processor time, taken inside Lua.
 package main
 
@@ -70,27 +70,27 @@ func compare(w io.Writer, s *settings) error {
 		defer pprof.StopCPUProfile()
 	}
 	fmt.Fprintf(w, "%s. The best of %d rounds, at scale %g.\n", hardware(), s.rounds, s.scale)
-	var workloads, targets []outcome
+	suites := map[string][]outcome{}
 	var failures error
 	for _, r := range rows {
 		o, err := measure(r, s.rounds, s.turn)
 		failures = errors.Join(failures, err)
-		if r.goal == "" {
-			workloads = append(workloads, o)
-		} else {
-			targets = append(targets, o)
+		suites[r.suite] = append(suites[r.suite], o)
+	}
+	for _, suite := range []string{coreSuite, everydaySuite} {
+		if outcomes := suites[suite]; len(outcomes) > 0 {
+			fmt.Fprintf(w, "\n## %s\n", suite)
+			printTimes(w, outcomes)
+			printSpeeds(w, outcomes)
+			printFallbacks(w, outcomes)
 		}
 	}
-	if len(workloads) > 0 {
-		printTimes(w, workloads)
-		printSpeeds(w, workloads)
-	}
-	if len(targets) > 0 {
+	if targets := suites[""]; len(targets) > 0 {
 		printTargets(w, targets)
+		printFallbacks(w, targets)
 	}
-	printFallbacks(w, slices.Concat(workloads, targets))
 	if s.chart != "" {
-		failures = errors.Join(failures, os.WriteFile(s.chart, drawChart(workloads), 0o644))
+		failures = errors.Join(failures, os.WriteFile(s.chart, drawChart(suites[coreSuite]), 0o644))
 	}
 	return failures
 }
@@ -114,7 +114,8 @@ func chosenRows(s *settings) ([]row, error) {
 }
 
 func allRows(scale float64) ([]row, error) {
-	workloads, err1 := workloadRows(scale)
-	targets, err2 := targetRows(scale)
-	return append(workloads, targets...), errors.Join(err1, err2)
+	core, err1 := workloadRows(coreSuite, scale)
+	everyday, err2 := workloadRows(everydaySuite, scale)
+	targets, err3 := targetRows(scale)
+	return slices.Concat(core, everyday, targets), errors.Join(err1, err2, err3)
 }

@@ -15,8 +15,8 @@ import (
 // A row is one piece of work and those who do it.
 type row struct {
 	name, title string
-	// goal is set for the rows that have a target of their own, and are no part of the geometric means.
-	goal string
+	// A row is part of a suite, or else has a goal of its own.
+	suite, goal string
 	// reference is the entrant that the others are compared with. By default it is the fastest Go peer.
 	reference string
 	entrants  []entrant

@@ -21,11 +21,12 @@ func targetRows(scale float64) ([]row, error) {
 	rule, err1 := readWorkload("workloads/targets/rule.txtar")
 	line, err2 := readWorkload("workloads/targets/fresh.txtar")
 	built, err3 := readWorkload("workloads/targets/built-code.txtar")
-	if err := errors.Join(err1, err2, err3); err != nil {
+	calls, err4 := readWorkload("workloads/targets/closure-calls.txtar")
+	if err := errors.Join(err1, err2, err3, err4); err != nil {
 		return nil, err
 	}
 	return []row{
-		ruleOnStruct(rule), ruleOnMap(rule), ruleCompile(rule),
+		closureCalls(calls, scale), ruleOnStruct(rule), ruleOnMap(rule), ruleCompile(rule),
 		load("load-hl", engine.Hyperlambda), load("load-x", engine.XLang),
 		fresh(line), builtCode(built, scale), process(line),
 	}, nil
@@ -161,6 +162,12 @@ if
 		fmt.Fprintf(&body, pair, i)
 	}
 	return head + body.String() + tail
+}
+
+func closureCalls(w *workload, scale float64) row {
+	r := w.row(scale)
+	r.goal = "5 times the fastest peer"
+	return r
 }
 
 func fresh(w *workload) row {

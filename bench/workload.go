@@ -148,9 +148,15 @@ func (w *workload) row(scale float64) row {
 	return r
 }
 
-// workloadRows returns a row for each file in the folder workloads, in the order of their names.
-func workloadRows(scale float64) (rows []row, err error) {
-	names, err := fs.Glob(files, "workloads/*.txtar")
+// The suites are folders of workloads. Each has its own tables and means.
+const (
+	coreSuite     = "workloads"
+	everydaySuite = "workloads/everyday"
+)
+
+// workloadRows returns a row for each file of a suite, in the order of their names.
+func workloadRows(suite string, scale float64) (rows []row, err error) {
+	names, err := fs.Glob(files, suite+"/*.txtar")
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +165,9 @@ func workloadRows(scale float64) (rows []row, err error) {
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, w.row(scale))
+		r := w.row(scale)
+		r.suite = suite
+		rows = append(rows, r)
 	}
 	return rows, nil
 }
