@@ -21,6 +21,8 @@ func (s *selector) connect() {
 			in.op = opLoopSplit
 		case in.op == opJump && in.fuel <= 0:
 			in.stand(*in.target)
+		default:
+			in.lead(&s.code[i+1])
 		}
 	}
 }
@@ -38,4 +40,20 @@ func (in *instr) stand(target instr) {
 	}
 	target.step = in.step
 	*in = target
+}
+
+// lead makes an instruction on the way to a call go straight on to the next.
+func (in *instr) lead(next *instr) {
+	switch [2]opcode{in.op, next.op} {
+	case [2]opcode{opCaptured, opJumpClosure}:
+		in.op = opCallee
+	case [2]opcode{opJumpNoClosure, opJump}:
+		in.op = opJumpClosure
+	case [2]opcode{opMove, opCall}:
+		in.op = opPass
+	case [2]opcode{opMove, opInvoke}:
+		in.op = opPassKnown
+	case [2]opcode{opMove, opTailCall}:
+		in.op = opPassOn
+	}
 }

@@ -353,6 +353,14 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 			}
 			in = in.next()
 			continue
+		case opCallee:
+			in = r.store(in, t.closure.captured[in.count])
+			fallthrough
+		case opJumpClosure:
+			if AsClosure(*r.at(in.b)) != nil {
+				in = in.next()
+			}
+			goto jump
 		case opLoopChild:
 			if child, _ := r.at(in.b).ChildAfter(*r.at(in.a)); child != nil && fuel >= in.fuel {
 				*r.at(in.a) = value.Match(child)
@@ -513,15 +521,24 @@ func run(t *Thread, in *instr, r window, fuel int64) (value.Value, int64, error)
 		case opReturn:
 			x = *r.at(in.b)
 			goto leave
+		case opPassKnown:
+			in = r.store(in, *r.at(in.b))
+			fallthrough
 		case opInvoke:
 			callee = in.callee
 			goto call
+		case opPass:
+			in = r.store(in, *r.at(in.b))
+			fallthrough
 		case opCall:
 			x = *r.at(in.b)
 			if callee = AsClosure(x); callee != nil {
 				r.at(in.c).Set(x)
 				goto call
 			}
+		case opPassOn:
+			in = r.store(in, *r.at(in.b))
+			fallthrough
 		case opTailCall:
 			if callee = AsClosure(*r.at(in.b)); callee != nil {
 				f := callee.function

@@ -85,6 +85,7 @@ const (
 
 	// Variables.
 	opCaptured  // A := captured value number count
+	opCallee    // the same, and then the opJumpClosure that follows
 	opGetCell   // A := the content of the cell B
 	opSetCell   // the content of the cell B := C
 	opGetGlobal // A := global number count
@@ -98,6 +99,7 @@ const (
 	opJumpIsK       // the same for K
 	opJumpPresent   // jump if none of the first count registers is Absent
 	opJumpNoClosure // jump unless B is a closure
+	opJumpClosure   // the same, but for a closure also take the jump that follows
 	opJumpUnset     // jump if global number count is null or false
 	opNext          // A := the next item of B, which is told C; with none left, jump
 	opNextK         // the same for K
@@ -110,6 +112,9 @@ const (
 	opReturn      // return B
 	opReturnK     // return K
 	opReturnIfSet // return B if it is set
+	opPassOn      // opMove, and then the opTailCall that follows
+	opPass        // opMove, and then the opCall that follows
+	opPassKnown   // opMove, and then the opInvoke that follows
 	opTailCall    // return B called with count arguments, itself among them, which are in place from C on
 	opCall        // A := the same, with the callee's window at C
 	opInvoke      // A := callee called with count arguments, which are in place from C on
@@ -188,6 +193,7 @@ var opcodes = [...]struct {
 	opBuild:         {"build A K", false},
 	opBuildInto:     {"build-into B K", false},
 	opCaptured:      {"captured A N", false},
+	opCallee:        {"captured A N", false},
 	opGetCell:       {"get-cell A B", true},
 	opSetCell:       {"set-cell B C", false},
 	opGetGlobal:     {"get-global A N", false},
@@ -199,6 +205,7 @@ var opcodes = [...]struct {
 	opJumpIsK:       {"jump-is B K F J", true},
 	opJumpPresent:   {"jump-present J", true},
 	opJumpNoClosure: {"jump-no-closure B J", true},
+	opJumpClosure:   {"jump-no-closure B J", true},
 	opJumpUnset:     {"jump-unset N J", false},
 	opNext:          {"next A B C J", false},
 	opNextK:         {"next A B K J", false},
@@ -209,6 +216,9 @@ var opcodes = [...]struct {
 	opReturn:        {"return B", true},
 	opReturnK:       {"return K", true},
 	opReturnIfSet:   {"return-if-set B", true},
+	opPassOn:        {"move A B", false},
+	opPass:          {"move A B", false},
+	opPassKnown:     {"move A B", false},
 	opTailCall:      {"tail-call B", false},
 	opCall:          {"call A B", false},
 	opInvoke:        {"invoke A K", false},

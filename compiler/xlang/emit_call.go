@@ -108,10 +108,9 @@ func (e *emitter) invokeWith(n *node, dst operand, ready ...operand) {
 
 // simpleCall calls an unknown callee with operands that are small enough to emit twice.
 func (e *emitter) simpleCall(n *node, callee, dst operand) {
-	other, whole, done := e.Label(), e.Label(), e.Label()
+	usual, other, whole, done := e.Label(), e.Label(), e.Label(), e.Label()
 	e.Jump(bytecode.JumpUnlessClosure, 0, other, callee)
-	e.invokeWith(n, dst, callee)
-	e.leave(done)
+	e.leave(usual)
 	if e.place(other); len(n.parts) == 2 && n.last().kind == constant && n.last().form.Value.IsLong() {
 		element, none := e.computed(Index, callee, e.value(n.last().form.Value)), e.Label()
 		e.Jump(bytecode.JumpSame, 0, none, element, e.value(value.Absent()))
@@ -125,6 +124,9 @@ func (e *emitter) simpleCall(n *node, callee, dst operand) {
 	e.leave(done)
 	e.place(whole)
 	e.operate(n, callee, dst)
+	e.leave(done)
+	e.place(usual)
+	e.invokeWith(n, dst, callee)
 	e.join(done, dst)
 }
 
