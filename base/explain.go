@@ -49,6 +49,8 @@ func (b *Base) refusal(language Language, name, source string, err error) error 
 // mend says what to do about a refused slot.
 func (b *Base) mend(language Language, d *Diagnostic) {
 	switch slot := b.slots[language].Find(d.Slot); {
+	case slot == nil && strings.HasPrefix(d.Slot, "signal:"):
+		d.Group, d.Mend = "pure", fmt.Sprintf("the host can grant it with base.Allow(%q)", d.Slot)
 	case slot == nil:
 		var granted, others []string
 		for _, known := range b.slots[language].All() {

@@ -37,7 +37,8 @@ func outcome(t *testing.T, b *base.Base, source string) (text string, limited bo
 	require.NoError(t, err)
 	result, err := program.Run(t.Context(), prepared)
 	if failure, failed := errors.AsType[*base.ScriptError](err); failed {
-		return "failed: " + failure.Message, false
+		// The nesting of references is a limit too, which a copy that is left out does not reach.
+		return "failed: " + failure.Message, strings.HasSuffix(failure.Message, "or is nested too deeply")
 	}
 	if err != nil {
 		require.ErrorAs(t, err, new(*base.LimitError), source)

@@ -1,6 +1,7 @@
 package hltest
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -256,6 +257,9 @@ func TestAPinOnSignalHoldsInBothForms(t *testing.T) {
 		for _, call := range []string{"signal:b", "execute:b", "signal:x:@.arguments/*/name"} {
 			_, err = b.Eval(t.Context(), "pinned.hl", defined+call, map[string]any{"name": "b"})
 			require.ErrorContains(t, err, `"signal:b"`, call)
+			if refusal, ok := errors.AsType[*base.CapabilityError](err); ok {
+				assert.Contains(t, refusal.Mend, `base.Allow("signal:b")`)
+			}
 		}
 	}
 }
