@@ -60,10 +60,7 @@ func (t *Thread) Call(callee value.Value, args ...value.Value) (value.Value, err
 		return value.Nil, err
 	}
 	mark := t.Kept()
-	t.Keep(callee)
-	for _, arg := range args { // which for so few is quicker than one append
-		t.Keep(arg)
-	}
+	t.kept = append(append(t.kept, callee), args...)
 	result, err := t.apply(slices.Clip(t.kept[mark:]))
 	t.Drop(mark)
 	if result, err = t.settle(result, err); err == errTailCall { //nolint:errorlint // never wrapped
@@ -90,10 +87,7 @@ var errTailCall = errors.New("a tail call was not passed on to the VM")
 // slot must return what TailCall returns. Go code that calls such a slot's Func itself must be a slot that passes the
 // outcome on, or else give it to Finish.
 func (t *Thread) TailCall(callee value.Value, args ...value.Value) (value.Value, error) {
-	t.tail = append(t.tail[:0], callee)
-	for _, arg := range args {
-		t.tail = append(t.tail, arg)
-	}
+	t.tail = append(append(t.tail[:0], callee), args...)
 	return value.Nil, errTailCall
 }
 
