@@ -60,7 +60,7 @@ func (t *Thread) Call(callee value.Value, args ...value.Value) (value.Value, err
 		return value.Nil, err
 	}
 	mark := t.Kept()
-	t.kept = append(append(t.kept, callee), args...)
+	t.kept = appendCall(t.kept, callee, args)
 	result, err := t.apply(slices.Clip(t.kept[mark:]))
 	t.Drop(mark)
 	if result, err = t.settle(result, err); err == errTailCall { //nolint:errorlint // never wrapped
@@ -69,6 +69,14 @@ func (t *Thread) Call(callee value.Value, args ...value.Value) (value.Value, err
 	}
 	t.nesting--
 	return result, err
+}
+
+func appendCall(to []value.Value, callee value.Value, args []value.Value) []value.Value {
+	to = append(to, callee)
+	for _, arg := range args { //nolint:staticcheck // so few are quicker to append one by one
+		to = append(to, arg)
+	}
+	return to
 }
 
 func (t *Thread) apply(args []value.Value) (value.Value, error) {
@@ -87,7 +95,7 @@ var errTailCall = errors.New("a tail call was not passed on to the VM")
 // slot must return what TailCall returns. Go code that calls such a slot's Func itself must be a slot that passes the
 // outcome on, or else give it to Finish.
 func (t *Thread) TailCall(callee value.Value, args ...value.Value) (value.Value, error) {
-	t.tail = append(append(t.tail[:0], callee), args...)
+	t.tail = appendCall(t.tail[:0], callee, args)
 	return value.Nil, errTailCall
 }
 
