@@ -37,8 +37,7 @@ func outcome(t *testing.T, b *base.Base, source string) (text string, limited bo
 	require.NoError(t, err)
 	result, err := program.Run(t.Context(), prepared)
 	if failure, failed := errors.AsType[*base.ScriptError](err); failed {
-		// The nesting of references is a limit too, which a copy that is left out does not reach.
-		return "failed: " + failure.Message, strings.HasSuffix(failure.Message, "or is nested too deeply")
+		return "failed: " + failure.Message, false
 	}
 	if err != nil {
 		require.ErrorAs(t, err, new(*base.LimitError), source)

@@ -302,3 +302,18 @@ slots.create:rename
 		assert.Contains(t, got, c.want, name)
 	}
 }
+
+func TestAnArgumentThatNothingReadsIsStillCopied(t *testing.T) {
+	const cyclic = ".list\n   a\n   a\nset-value:x:@.list/0\n   reference:x:@.list/0\nslots.create:f\n"
+	for _, form := range [][]base.Option{nil, {base.NoOptimize()}} {
+		b, err := base.New(append(form, base.Allow("@pure"), base.Bind("host", func(any) int { return 1 }))...)
+		require.NoError(t, err)
+		for _, call := range []string{
+			"execute:f\n   rows:x:@.list/*", "execute:f\n   rows:x:@.list/*/a", "execute:f\n   outer\n      rows:x:@.list/*",
+			"execute:host\n   rows:x:@.list/*",
+		} {
+			_, err = b.Eval(t.Context(), "cyclic.hl", cyclic+call, nil)
+			assert.ErrorContains(t, err, "reference that contains itself", call)
+		}
+	}
+}

@@ -196,6 +196,11 @@ func (r *resolver) passArguments(n *node, f *function) (args []operand) {
 	if a.whole {
 		return []operand{r.wholeArguments(n, f)}
 	}
+	for _, child := range n.children {
+		if parameter := a.named(child.name); parameter == nil || !parameter.nested {
+			r.dropLists(child)
+		}
+	}
 	for _, parameter := range a.fields {
 		r.spend(n, 1)
 		switch given := n.named(parameter.name, make([]int, 0, 1)); {

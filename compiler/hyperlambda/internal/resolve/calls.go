@@ -82,6 +82,7 @@ func (r *resolver) signalHost(n *node, name string) {
 	for _, child := range r.written(n) {
 		args = append(args, r.operand(r.resolve(child)))
 	}
+	r.dropLists(n)
 	r.mention(n)
 	result := r.Value(bytecode.CallSlot, r.Capability(name), args...)
 	if r.clear(n); host.Result == bytecode.SetsValue {

@@ -35,14 +35,42 @@ func (r *resolver) unwrap(n *node) {
 		tails := len(target.tails)
 		if r.unwrapList(target, path); len(target.tails) > tails && target.tails[tails].action != 0 {
 			// The nodes may change before the target is used, so they are copied now.
-			p := plan{resolver: r}
-			p.open("", r.null())
-			p.tail(target.tails[tails], false)
-			p.step(bytecode.PlanClose)
-			target.tails[tails] = tail{tree: r.childrenSelection(p.emit()), action: bytecode.PlanCopy}
+			target.tails[tails] = tail{tree: r.childrenSelection(r.holdTail(target.tails[tails])), action: bytecode.PlanCopy}
 		}
 	}
 	r.mention(n)
+}
+
+// holdTail emits a holder of copies of a tail's nodes.
+func (r *resolver) holdTail(t tail) operand {
+	p := plan{resolver: r}
+	p.open("", r.null())
+	p.tail(t, false)
+	p.step(bytecode.PlanClose)
+	return p.emit()
+}
+
+// dropLists makes the copies that unwrapLists has put off, for an argument whose children nothing reads. They can still
+// fail, on a reference that contains itself.
+func (r *resolver) dropLists(n *node) {
+	if !r.references.exist {
+		return
+	}
+	for _, t := range n.tails {
+		switch t.action {
+		case bytecode.PlanCopy:
+			r.holdTail(t)
+		case bytecode.PlanCopySeveral:
+			// A node that was given a value had only one match.
+			single := r.Label()
+			r.Jump(bytecode.JumpUnlessSame, 0, single, r.operand(r.raw(n)), r.null())
+			r.holdTail(t)
+			r.Place(single)
+		}
+	}
+	for _, child := range r.childrenOf(n, toUnwrap) {
+		r.dropLists(child)
+	}
 }
 
 // unwrapLists does to n's descendants what yield and execute do, just before they are consumed.
