@@ -56,7 +56,7 @@ func (s *Slab) grow() {
 func (n *Node) Copy(m *Meter) (*Node, error) { return n.copy(m, 0) }
 
 func (n *Node) copy(m *Meter, nesting int) (*Node, error) {
-	size := n.size()
+	size := n.Size()
 	if err := m.Alloc(size * NodeSize); err != nil {
 		return nil, err
 	}
@@ -64,7 +64,8 @@ func (n *Node) copy(m *Meter, nesting int) (*Node, error) {
 	return slab.copy(m, n, nesting)
 }
 
-func (n *Node) size() (count int) {
+// Size counts n and its descendants.
+func (n *Node) Size() (count int) {
 	for at := n; at != nil; at = at.Following(n) {
 		count++
 	}
@@ -80,7 +81,7 @@ func (n *Node) AppendCopies(m *Meter, selection Value) error {
 	n.mustBeThawed()
 	var slab Slab
 	for original := range selection.Nodes() {
-		size := original.size()
+		size := original.Size()
 		if err := m.Alloc(size * NodeSize); err != nil {
 			return err
 		}

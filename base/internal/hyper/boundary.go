@@ -85,10 +85,7 @@ func (e *exporter) holder(selection value.Value) (*value.Node, error) {
 }
 
 func (e *exporter) tree(top *value.Node) (*value.Node, error) {
-	size := 0
-	for range top.Subtree() {
-		size++
-	}
+	size := top.Size()
 	if err := e.t.Alloc(size * value.NodeSize); err != nil {
 		return nil, err
 	}

@@ -54,10 +54,7 @@ func (b *loopBody) Measure(s *value.Sizer) {
 
 // snapshot records the children of a loop, until the running slot returns.
 func (s *state) snapshot(t *vm.Thread, loop *value.Node) (*loopBody, error) {
-	size := 0
-	for n := loop; n != nil; n = n.Following(loop) {
-		size++
-	}
+	size := loop.Size()
 	if err := t.Alloc((size + 2) * partSize); err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/xlc-vm/xlc/base/internal/xlang/object"
-	"github.com/xlc-vm/xlc/bytecode"
 	"github.com/xlc-vm/xlc/bytecode/value"
 	"github.com/xlc-vm/xlc/compiler/xlang"
 	"github.com/xlc-vm/xlc/vm"
@@ -83,17 +82,12 @@ func list(t *vm.Thread, items []value.Value, tail value.Value) (value.Value, err
 	return value.List(items, tail), nil
 }
 
-// callSlot calls a slot that the caller may use. Missing arguments are nil, and surplus ones are dropped.
+// callSlot calls a slot that the caller may use.
 func callSlot(t *vm.Thread, slot *vm.Slot, args []value.Value) (value.Value, error) {
 	if err := t.Spend(slot.Cost); err != nil {
 		return value.Nil, err
 	}
-	if len(args) < slot.Min {
-		args = append(make([]value.Value, 0, slot.Min), args...)[:slot.Min]
-	} else if slot.Max != bytecode.Many && len(args) > slot.Max {
-		args = args[:slot.Max]
-	}
-	return slot.Func(t, args)
+	return slot.Func(t, object.Fit(args, slot.Min, slot.Max))
 }
 
 // methodCost is the fuel for finding a method.

@@ -124,17 +124,7 @@ func complement(t *vm.Thread, given, args []value.Value) (value.Value, error) {
 }
 
 func juxtapose(t *vm.Thread, given, args []value.Value) (value.Value, error) {
-	out := builder{t: t, size: min(len(given), slab)}
-	for _, f := range given {
-		result, err := t.Call(f, args...)
-		if err == nil {
-			err = out.add(result)
-		}
-		if err != nil {
-			return value.Nil, err
-		}
-	}
-	return out.list(), nil
+	return generate(t, int64(len(given)), func(i int64) (value.Value, error) { return t.Call(given[i], args...) })
 }
 
 func both(t *vm.Thread, given, args []value.Value) (value.Value, error) {

@@ -45,11 +45,18 @@ func (f *Function) Measure(s *value.Sizer) {
 	s.Add(f.Given...)
 }
 
-// Call is a vm.Func. Missing arguments are nil, and surplus ones are dropped.
+// Call is a vm.Func.
 func (f *Function) Call(t *vm.Thread, args []value.Value) (value.Value, error) {
-	if f.Arity != bytecode.Many && len(args) != f.Arity {
-		args = append(make([]value.Value, 0, f.Arity), args[:min(len(args), f.Arity)]...)[:f.Arity]
-	}
 	t.Keep(value.Of(f))
-	return f.Run(t, f.Given, args)
+	return f.Run(t, f.Given, Fit(args, max(f.Arity, 0), f.Arity))
+}
+
+// Fit makes missing arguments nil, and drops surplus ones.
+func Fit(args []value.Value, least, most int) []value.Value {
+	if len(args) < least {
+		return append(make([]value.Value, 0, least), args...)[:least]
+	} else if most != bytecode.Many && len(args) > most {
+		return args[:most]
+	}
+	return args
 }
