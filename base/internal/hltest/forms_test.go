@@ -1,7 +1,6 @@
 package hltest
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -257,7 +256,9 @@ func TestAPinOnSignalHoldsInBothForms(t *testing.T) {
 		for _, call := range []string{"signal:b", "execute:b", "signal:x:@.arguments/*/name"} {
 			_, err = b.Eval(t.Context(), "pinned.hl", defined+call, map[string]any{"name": "b"})
 			require.ErrorContains(t, err, `"signal:b"`, call)
-			if refusal, ok := errors.AsType[*base.CapabilityError](err); ok {
+			if form == nil {
+				var refusal *base.CapabilityError
+				require.ErrorAs(t, err, &refusal, call)
 				assert.Contains(t, refusal.Mend, `base.Allow("signal:b")`)
 			}
 		}
@@ -282,14 +283,15 @@ slots.create:rename
    set-name:x:@.arguments/*/node_reference/#/*/b
       .:a
 `
+	const changed = "failed: a list of nodes was changed while it was being walked"
 	for name, c := range map[string]struct{ path, change, want string }{
-		"no change":            {"a", ".nothing", ":int:3"},
-		"no match":             {"z", ".nothing", ":int:0"},
-		"namesakes":            {"c", ".nothing", ":int:5400"},
-		"a new namesake":       {"a", "set-name:x:@.d/*/b\n      .:a", ":int:33"},
-		"one made by a callee": {"a", "execute:rename\n      node_reference:x:@.d", ":int:33"},
-		"a change on the way":  {"a", "remove-nodes:x:@.d/*/b", "changed while"},
-		"a change to the list": {"a", "remove-nodes:x:@.dp/#", "changed while"},
+		"no change":            {"a", ".nothing", ":int:3\n3"},
+		"no match":             {"z", ".nothing", ":int:0\n0"},
+		"namesakes":            {"c", ".nothing", ":int:5400\n5400"},
+		"a new namesake":       {"a", "set-name:x:@.d/*/b\n      .:a", ":int:33\n33"},
+		"one made by a callee": {"a", "execute:rename\n      node_reference:x:@.d", ":int:33\n33"},
+		"a change on the way":  {"a", "remove-nodes:x:@.d/*/b", changed},
+		"a change to the list": {"a", "remove-nodes:x:@.dp/#", changed},
 	} {
 		source := data + "for-each:x:@.d/*/" + c.path + "/*\n   math.increment:x:@.sum\n      get-value:x:@.dp/#\n   " +
 			c.change + "\nreturn:x:@.sum"
@@ -299,7 +301,7 @@ slots.create:rename
 		require.NoError(t, err, name)
 		assert.Empty(t, program.Notes(), name)
 		got, _ := outcome(t, b, source)
-		assert.Contains(t, got, c.want, name)
+		assert.Equal(t, c.want, got, name)
 	}
 }
 
